@@ -1,0 +1,58 @@
+"""A formula and a table in, one checked ANOVA or regression report out.
+
+>>> import anovakit as ak
+>>> ak.anova("y ~ group", ak.example("toxin")).table.statistic.round(2).tolist()
+[26.09]
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import AnovakitError
+
+if TYPE_CHECKING:
+    from .api.examples import example
+    from .api.front import anova, anova_from_summary, compare, regress
+    from .api.many import anova_many
+    from .api.planning import Power, power
+    from .api.report import Report
+    from .data.read import read
+
+__version__ = "0.1.0"
+__all__ = [
+    "AnovakitError",
+    "Power",
+    "Report",
+    "anova",
+    "anova_from_summary",
+    "anova_many",
+    "compare",
+    "example",
+    "power",
+    "read",
+    "regress",
+]
+
+# Names load on first use, so that `anovakit --help` does not wait for statsmodels.
+_HOMES = {
+    "Power": "api.planning",
+    "Report": "api.report",
+    "anova": "api.front",
+    "anova_from_summary": "api.front",
+    "anova_many": "api.many",
+    "compare": "api.front",
+    "example": "api.examples",
+    "power": "api.planning",
+    "read": "data.read",
+    "regress": "api.front",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'anovakit' has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

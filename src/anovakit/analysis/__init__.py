@@ -1,0 +1,1 @@
+"""The pipeline: fit, check the assumptions, decide, and answer follow-up questions."""

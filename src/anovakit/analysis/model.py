@@ -1,0 +1,172 @@
+"""A study with its design, its fits under each method, and the tests of its terms."""
+
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data.numbers import Array
+from ..data.study import Study
+from ..engines import repeated, robust
+from ..engines.design import Design
+from ..engines.fit import Fit, Hypothesis
+from ..engines.least_squares import least_squares, residuals
+from ..formula.terms import Term
+from ..inference.distributions import f_tail
+from ..inference.hypotheses import term_hypotheses
+from ..inference.permutation import permutation_p
+from ..inference.ranks import rank_fit
+from . import policy
+from .options import RANKED, Options
+
+
+class Sums(NamedTuple):
+    """A line of the classical table."""
+
+    ss: Array
+    df: int
+    ss_error: Array
+    df_error: float
+
+    @property
+    def statistic(self) -> Array:
+        return np.where(self.ss_error > 0, self.ss / self.df / (self.ss_error / self.df_error), np.nan)
+
+
+class Result(NamedTuple):
+    """One test. The fields are columns of `Report.table`, with an entry for each outcome."""
+
+    statistic: Array
+    df1: Array
+    df2: Array
+    p: Array
+    correction: Array
+    effect_size: Array
+
+
+class Model:
+    def __init__(self, study: Study, options: Options) -> None:
+        self.study, self.plan, self.options = study, study.plan, options
+        self.design = Design(study)
+        self.pooled = least_squares(self.design, study.cells)
+        self.outcomes = len(study.cells.shift)
+        self._fits: dict[str, Fit] = {"classical": self.pooled, "permutation": self.pooled}
+        self._sphericity: dict[bytes, repeated.Sphericity] = {}
+
+    def with_ss_type(self, ss_type: int) -> "Model":
+        """The same fits, asked other hypotheses."""
+        other = copy(self)
+        other.options = replace(self.options, ss_type=ss_type)
+        vars(other).pop("hypotheses", None)
+        vars(other).pop("sums", None)
+        return other
+
+    @cached_property
+    def hypotheses(self) -> dict[Term, Hypothesis]:
+        return term_hypotheses(self.design, self.options.ss_type)
+
+    @cached_property
+    def residuals(self) -> Array:
+        """(m, n, w) least-squares residuals in rotated within coordinates."""
+        return residuals(self.design, self.pooled)
+
+    @cached_property
+    def noise(self) -> Array:
+        """(m, w) the sum of squares that rounding alone could leave in each rotated response."""
+        cells = self.study.cells
+        size = cells.total + self.study.n * np.average(cells.mean, axis=1, weights=cells.n) ** 2
+        offset = self.study.n * (cells.shift[:, None] ** 2 + size[:, :1] / self.study.n)
+        return 1e-27 * size + 2e-31 * offset
+
+    @cached_property
+    def exact(self) -> Array:
+        """(m,) whether the model leaves no error at all."""
+        return (np.diagonal(self.pooled.sigma, axis1=1, axis2=2) * self.pooled.df <= self.noise).all(1)
+
+    def fit(self, method: str) -> Fit:
+        if method not in self._fits:
+            self._fits[method] = self._refit(method)
+        return self._fits[method]
+
+    def _refit(self, method: str) -> Fit:
+        if method == "welch":
+            return robust.welch(self.design, self.pooled)
+        if method == "hc3":
+            return robust.hc3(self.design, self.pooled, self.residuals[..., 0] if self.plan.covariates else None)
+        if method in RANKED:
+            return rank_fit(self.design)
+        from ..engines.blocks import subject_cells
+        from ..engines.mixed import mixed
+
+        subjects, cells = subject_cells(self.study).shape if self.plan.unstructured else (0, 0)
+        spare = subjects - self.design.rank // max(cells, 1)
+        return mixed(self.design, self.pooled, policy.wants_kenward_roger(self.options.df_method, spare, cells))
+
+    def sums_of(self, hypothesis: Hypothesis) -> Sums:
+        ss, error = self.pooled.sums_of_squares(hypothesis) if hypothesis.df else (np.full(self.outcomes, np.nan),) * 2
+        noise = self.noise @ np.square(hypothesis.within).sum(0)
+        df_error = self.pooled.df * len(hypothesis.within)
+        return Sums(np.where(ss <= noise, 0, ss), hypothesis.df, np.where(error <= noise, 0, error), df_error)
+
+    @cached_property
+    def sums(self) -> dict[Term, Sums]:
+        """The classical table, from pingouin for the repeated designs that it handles."""
+        table = {term: self.sums_of(hypothesis) for term, hypothesis in self.hypotheses.items()}
+        if self.uses_pingouin:
+            found = repeated.pingouin_sums(self.study)
+            scale = sum(line.ss + line.ss_error for term, line in table.items() if set(term) & {*self.plan.repeated})
+            for term, line in table.items():
+                # A sum of squares found by subtraction has no digits left when it is a sliver of the total.
+                if line.ss > 1e-5 * (scale if set(term) & {*self.plan.repeated} else line.ss_error):
+                    table[term] = line._replace(ss=np.array([found[frozenset(term)]]))
+        return table
+
+    @property
+    def uses_pingouin(self) -> bool:
+        return bool(self.plan.repeated) and repeated.pingouin_handles(self.study, self.options.ss_type)
+
+    def sphericity(self, hypothesis: Hypothesis) -> repeated.Sphericity:
+        key = hypothesis.within.tobytes()
+        if key not in self._sphericity:
+            cells = hypothesis.within.shape[1]
+            self._sphericity[key] = repeated.sphericity(self.pooled.error(hypothesis), self.pooled.df, cells)
+        return self._sphericity[key]
+
+    def test_term(self, term: Term, method: str, correction: str | None = None) -> Result:
+        sums = None if method == "mixed" else self.sums[term]
+        return self.test(self.hypotheses[term], method, correction, sums)
+
+    def test(
+        self, hypothesis: Hypothesis, method: str, correction: str | None = None, sums: Sums | None = None
+    ) -> Result:
+        nan, none = np.full(self.outcomes, np.nan), np.full(self.outcomes, "none")
+        if not hypothesis.df:
+            return Result(nan, np.zeros(self.outcomes), nan, nan, none, nan)
+        sums = sums or self.sums_of(hypothesis)
+        size = np.where(sums.ss_error > 0, sums.ss / (sums.ss + sums.ss_error), np.nan)
+        df1, df2 = np.full(self.outcomes, float(sums.df)), np.full(self.outcomes, sums.df_error)
+        if method == "classical":
+            epsilon, applied = np.ones(self.outcomes), none
+            if len(hypothesis.within) > 1:
+                found = self.sphericity(hypothesis)
+                applied = policy.correction(found.p, found.gg, correction or self.options.correction)
+                epsilon = np.select([applied == "gg", applied == "hf"], [found.gg, found.hf], 1.0)
+            df1, df2 = df1 * epsilon, df2 * epsilon
+            return Result(sums.statistic, df1, df2, f_tail(sums.statistic, df1, df2), applied, size)
+        if method == "permutation":
+            p = permutation_p(self.design, self.pooled, hypothesis, self.options.seed)
+            return Result(sums.statistic, df1, df2, np.where(np.isnan(sums.statistic), np.nan, p), none, size)
+        statistic, df1, df2 = self.fit(method).test(hypothesis)
+        if method in RANKED:  # epsilon squared, or Kendall's W
+            most = self.study.n * df1 if method == "friedman" else self.study.n - 1
+            return Result(statistic * df1, df1, nan, f_tail(statistic, df1, df2), none, statistic * df1 / most)
+        if method == "mixed":
+            size = statistic * df1 / (statistic * df1 + df2)
+        statistic = np.where(sums.ss_error > 0, statistic, np.nan)
+        return Result(statistic, df1, df2, f_tail(statistic, df1, df2), none, size)
+
+
+def effect_size_name(method: str) -> str:
+    return {"kruskal": "epsilon2", "friedman": "kendall_w"}.get(method, "eta2_partial")

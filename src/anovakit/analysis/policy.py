@@ -1,0 +1,96 @@
+"""What is chosen when. Pure functions of the evidence, for any number of outcomes at once.
+
+docs/choice.md explains the rules; benchmarks/calibration.py measures their error rates.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.numbers import Array
+from ..data.study import Plan
+
+LEVEL = 0.05  # of the assumption checks, whatever the alpha of the analysis: the rules are calibrated at it
+SIZE_RATIO = 1.5
+FEW_SUBJECTS = 30
+INCOMPLETE_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the rules see. Arrays have one entry an outcome; a check that was not run has p = NaN."""
+
+    sizes: Array  # of the between cells
+    spread_p: Array  # the smallest p of the checks of equal variances and covariances
+    shape_p: Array  # Shapiro-Wilk; past its reach, 0 or 1 from skewness and kurtosis
+    skewness: Array
+    robust_possible: Array
+    has_rows: bool
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    method: str
+    applies: Array
+
+
+def robust_method(plan: Plan) -> str | None:
+    """The test of means that does without equal variances, if the design has one."""
+    if plan.is_mixed_model or not plan.coded_terms:
+        return None
+    return "welch" if plan.is_factorial else None if plan.repeated else "hc3"
+
+
+def rank_method(plan: Plan) -> str | None:
+    return None if not plan.is_one_way else "friedman" if plan.repeated else "kruskal"
+
+
+def rules(plan: Plan, seen: Evidence) -> list[Rule]:
+    """The rules for a design. The first that applies, and whose test can be computed, decides."""
+    always = np.ones(len(seen.spread_p), dtype=bool)
+    if plan.is_mixed_model:
+        return [Rule("mixed", "mixed", always)]
+    found, robust = [], robust_method(plan)
+    ranks = rank_method(plan) if seen.has_rows and not plan.regression else None
+    smallest = seen.sizes.min()
+    if robust:
+        found.append(Rule("unequal_spread", robust, seen.spread_p < LEVEL))
+    if ranks == "kruskal":
+        small = (smallest <= 100) | (smallest < 25 * seen.skewness**2)
+        found.append(Rule("not_normal", ranks, (seen.shape_p < LEVEL) & small))
+    if ranks == "friedman":
+        found.append(Rule("not_normal", ranks, (seen.shape_p < 0.001) & (smallest <= FEW_SUBJECTS)))
+    if robust and plan.coded:
+        found.append(Rule("unequal_sizes", robust, always & (seen.sizes.max() > SIZE_RATIO * smallest)))
+    return [*found, Rule("default", "classical", always)]
+
+
+def choose(candidates: list[Rule], seen: Evidence) -> Array:
+    """For each outcome, the position of the deciding rule."""
+    usable = [rule.applies & (seen.robust_possible | (rule.method not in ("welch", "hc3"))) for rule in candidates]
+    return np.argmax(usable, axis=0)
+
+
+def uncalibrated(plan: Plan, seen: Evidence) -> Array:
+    """Skewed groups that differ in spread: small-sample tests of means are liberal, and ranks ask another question."""
+    skewed = (seen.shape_p < LEVEL) & (np.abs(seen.skewness) > 0.75)
+    few = seen.sizes.min() < np.maximum(30, 25 * seen.skewness**2)
+    return skewed & few & (seen.spread_p < 0.2) & bool(plan.coded)
+
+
+def correction(mauchly_p: Array, epsilon: Array, option: str) -> Array:
+    """ "gg", "hf" or "none" for each outcome. A Mauchly's test that could not be computed vouches for nothing."""
+    if option != "auto":
+        return np.full(len(epsilon), option)
+    return np.where(epsilon < 0.75, "gg", np.where(mauchly_p >= LEVEL, "none", "hf"))
+
+
+def wants_model(option: str, incomplete: Array) -> bool:
+    """Whether incomplete subjects are kept in a mixed model rather than dropped."""
+    return option == "model" or (option == "auto" and incomplete.mean() > INCOMPLETE_SHARE)
+
+
+def wants_kenward_roger(option: str, subjects_df: int, cells: int) -> bool:
+    """Satterthwaite's F is too liberal for an unstructured covariance estimated from few subjects."""
+    return option == "kenward-roger" or (option == "auto" and cells > 2 and subjects_df < 10 * (cells - 1))

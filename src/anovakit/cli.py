@@ -1,0 +1,173 @@
+"""The command line: arguments and exit codes."""
+
+import argparse
+import io
+import os
+import sys
+from typing import Any
+
+from . import __version__
+from .errors import AnovakitError, quietly
+
+_EXAMPLES = """examples:
+  anovakit demo
+  anovakit anova "score ~ method * gender" study.csv
+  anovakit anova "score ~ group * time" study.csv --subject id -o report.html
+  anovakit anova "score ~ time" study.xlsx --wide t0,t1,t2 --within time
+  anovakit anova "rating ~ drink * mood" study.sav --wide a,b,c,d --within drink=beer,wine --within mood=good,bad
+  anovakit anova "y ~ dose" trial.csv --posthoc dose --control placebo
+  anovakit regress "yield ~ clusters" grapes.xlsx --json
+  anovakit power --groups 4 --f 0.25 --power 0.8
+"""
+_READING = ("sheet", "encoding", "sep", "decimal", "skip_rows")
+_FITTING = ("ss_type", "method", "alpha", "df_method", "seed", "correction", "missing")
+
+
+def _parser() -> argparse.ArgumentParser:
+    style: dict[str, Any] = {"epilog": _EXAMPLES, "formatter_class": argparse.RawDescriptionHelpFormatter}
+    parser = argparse.ArgumentParser(
+        "anovakit", description="A formula and a table in, one checked report out.", **style
+    )
+    parser.add_argument("--version", action="version", version=f"anovakit {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose, argument_default=argparse.SUPPRESS, **style)
+
+    _output(command("demo", "analyse a textbook example"))
+    anova = _model(command("anova", "analysis of variance: between, repeated, mixed, ANCOVA"))
+    names: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
+    design = anova.add_argument_group("design (separate several names by commas)")
+    design.add_argument("--subject", **names, help="who was measured repeatedly; group,id where ids restart")
+    design.add_argument("--within", **names, help="within factors; with --wide also NAME=LEVEL,LEVEL,...")
+    design.add_argument("--wide", **names, help="the outcome's columns, where each subject has one row")
+    design.add_argument("--covariates", **names, help="numeric columns to take as slopes")
+    design.add_argument("--correction", help="for sphericity: auto, gg, hf or none")
+    design.add_argument("--missing", help="incomplete subjects: auto, drop or model")
+    _model(command("regress", "linear regression"))
+    power = command("power", "solve for whichever of --n, --f and --power is left out")
+    power.add_argument("--groups", type=int, nargs="+", help="the number of groups, or the levels of factors a, b, ...")
+    for name, kind, purpose in (
+        ("n", int, "the size of each group"),
+        ("f", float, "Cohen's f"),
+        ("eta2", float, "the effect as eta squared, in place of --f"),
+        ("power", float, "such as 0.8"),
+        ("alpha", float, "default 0.05"),
+        ("term", str, "of a factorial design, such as a or a:b"),
+        ("measurements", int, "how often each subject is measured"),
+        ("effect", str, "within, between or interaction"),
+        ("correlation", float, "between measurements; default 0.5"),
+        ("epsilon", float, "sphericity; default 1"),
+        ("predictors", int, "the size of a regression"),
+        ("tested", int, "how many of the predictors are tested"),
+    ):
+        power.add_argument(f"--{name}", type=kind, help=purpose)
+    power.add_argument("--json", action="store_true", help="print JSON")
+    return parser
+
+
+def _output(parser: argparse.ArgumentParser) -> None:
+    output = parser.add_argument_group("output")
+    output.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        action="append",
+        help="save as .html .docx .md .tex .xlsx .json .txt or .R",
+    )
+    output.add_argument("--json", action="store_true", help="print JSON")
+    output.add_argument("--apa", action="store_true", help="print APA sentences and a methods paragraph")
+
+
+def _model(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser.add_argument("formula", help='such as "score ~ group * time"')
+    parser.add_argument("file", help=".csv, .tsv, .xlsx, .sav, .dta or .parquet")
+    parser.add_argument("--ss-type", type=int, help="1, 2 (default) or 3")
+    parser.add_argument("--method", help="auto, classical, welch, hc3, kruskal, friedman or permutation")
+    parser.add_argument("--alpha", type=float, help="default 0.05")
+    parser.add_argument("--df-method", help="for mixed models: auto, satterthwaite or kenward-roger")
+    parser.add_argument("--seed", type=int, help="of the permutations")
+    _output(parser)
+    pairs = parser.add_argument_group("pairwise comparisons")
+    pairs.add_argument("--posthoc", metavar="FACTOR", help="compare this factor's levels")
+    pairs.add_argument("--by", metavar="FACTOR", help="at each level of this one")
+    pairs.add_argument("--posthoc-method", metavar="NAME", help="tukey, games-howell, dunnett, holm, bonferroni, ...")
+    pairs.add_argument("--control", metavar="LEVEL", help="compare with this level only")
+    reading = parser.add_argument_group("reading (found from the file unless given)")
+    reading.add_argument("--sheet", help="a workbook's sheet")
+    reading.add_argument("--encoding")
+    reading.add_argument("--sep", help="the separator of fields")
+    reading.add_argument("--decimal", help=". or ,")
+    reading.add_argument("--skip-rows", type=int, nargs="+", metavar="ROW", help="rows to leave out, counted from 1")
+    return parser
+
+
+def _split(values: list[str]) -> list[str]:
+    return [part for value in values for part in value.split(",") if part.strip()]
+
+
+def _analyse(command: str, given: dict[str, Any]) -> Any:
+    from .api import front
+    from .api.examples import example
+    from .data.read import read_numbered
+
+    if command == "demo":
+        return front.anova("y ~ group", example("toxin"))
+    options = {name: given[name] for name in _FITTING if name in given}
+    options |= {name: _split(given[name]) for name in ("subject", "within", "wide", "covariates") if name in given}
+    if any("=" in value for value in given.get("within", ())):
+        options["within"] = {name: _split([levels]) for name, _, levels in (v.partition("=") for v in given["within"])}
+    reading = {name: given[name] for name in _READING if name in given}
+    data = read_numbered(given["file"], **reading) if reading else given["file"]
+    return getattr(front, command)(given["formula"], data, **options)
+
+
+def _report(command: str, given: dict[str, Any]) -> str:
+    from .api.export import Export, destination
+
+    targets = [destination(path) for path in given.get("output", ())]
+    for target in targets:
+        if "file" in given and target.exists() and os.path.exists(given["file"]) and target.samefile(given["file"]):
+            raise AnovakitError(f"{target} is the data file. Save the report under another name.")
+    report = _analyse(command, given)
+    names = {"posthoc": "factor", "by": "by", "posthoc_method": "method", "control": "control"}
+    asked = {new: given[old] for old, new in names.items() if old in given}
+    export = Export(report._review, [{"factor": None} | asked] if asked else [])
+    saved = [f"Saved {export.save(target)}" for target in targets]
+    if "json" in given:
+        return export.json().rstrip()
+    if "apa" in given:
+        return f"{report.methods()}\n\n{report.apa()}"
+    return "\n".join(saved) or export.screen()
+
+
+def _power(given: dict[str, Any]) -> str:
+    import json
+
+    from .api.planning import power
+
+    as_json = given.pop("json", False)
+    plan = power(**given)
+    return (
+        json.dumps({name: getattr(plan, name) for name in ("n", "total", "f", "eta2", "power")})
+        if as_json
+        else str(plan)
+    )
+
+
+def main(argv: list[str] | None = None) -> int:
+    given = vars(_parser().parse_args(argv))
+    command = given.pop("command")
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # a redirected report keeps its Greek letters on any system
+    elif isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        with quietly():
+            print(_power(given) if command == "power" else _report(command, given), flush=True)
+    except AnovakitError as error:
+        print(f"anovakit: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,1 @@
+"""Read, assign roles, clean, reshape and reduce."""

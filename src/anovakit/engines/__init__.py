@@ -1,0 +1,1 @@
+"""Model fitting. Every engine returns a `Fit`."""

@@ -1,0 +1,1 @@
+"""Formula text to terms. Nothing that a user types is handed to Python."""

@@ -1,0 +1,1 @@
+"""Hypotheses, marginal means, adjustments, effect sizes and power."""

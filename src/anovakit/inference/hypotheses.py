@@ -1,0 +1,62 @@
+"""What each term's test asks, for sums of squares of Type I, II and III."""
+
+from functools import reduce
+
+import numpy as np
+
+from ..data.numbers import Array
+from ..data.study import Study
+from ..engines.design import Design
+from ..engines.fit import Hypothesis
+from ..formula.terms import Term
+
+
+def stratum(study: Study, term: Term) -> Array:
+    """Rows that pick, among the rotated within cells, the contrasts of the term's within factors."""
+    within = study.plan.repeated
+    parts = [
+        np.eye(size)[1:] if name in term else np.eye(size)[:1]
+        for name, size in zip(within, study.sizes(within), strict=True)
+    ]
+    return reduce(np.kron, parts, np.eye(1))
+
+
+def term_hypotheses(design: Design, ss_type: int) -> dict[Term, Hypothesis]:
+    """Each is a comparison of two nested models, so its df come from ranks, never from counting levels."""
+    study, between = design.study, {}
+    hypotheses = {}
+    for term in study.plan.terms:
+        part = tuple(name for name in term if name not in study.plan.repeated)
+        if part not in between:
+            between[part] = _between(design, part, ss_type)
+        rows, given = between[part]
+        hypotheses[term] = Hypothesis(rows, stratum(study, term), given)
+    return hypotheses
+
+
+def _between(design: Design, term: Term, ss_type: int) -> tuple[Array, Array | None]:
+    own = np.array([other == term for other in design.coding.terms])
+    if ss_type == 1:  # the basis was built in the typed order
+        return np.eye(design.rank)[own[design.kept]], None
+    relatives = np.array([ss_type == 2 and set(term) < set(other) for other in design.coding.terms])
+    both = design.functions_of(own | relatives)
+    if not relatives.any():
+        return both, None
+    given = design.functions_of(relatives)
+    if not len(given):
+        return both, None
+    return np.linalg.svd(given @ both.T).Vh[len(given) :] @ both, given
+
+
+def orthonormal(rows: Array) -> Array:
+    """Orthonormal rows with the same span."""
+    if not rows.size:
+        return rows
+    _, values, directions = np.linalg.svd(rows, full_matrices=False)
+    return directions[values > 1e-10 * values[0]]
+
+
+def overall(design: Design) -> Hypothesis:
+    """That the model explains nothing beyond a constant."""
+    rows = np.linalg.svd(design.constant[None]).Vh[1:] if design.has_constant else np.eye(design.rank)
+    return Hypothesis(rows, np.eye(1))

@@ -1,0 +1,1 @@
+"""Figures, drawn on matplotlib without touching its global state."""

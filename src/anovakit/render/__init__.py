@@ -1,0 +1,1 @@
+"""Document blocks to text, one format a file. Renderers never calculate."""
