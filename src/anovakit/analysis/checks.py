@@ -8,8 +8,10 @@ from scipy import special, stats
 
 from ..data.numbers import Array
 from ..data.reduce import Cells, cell_medians, summarise
+from ..engines.repeated import sphericity
 from ..formula.terms import Term, spell
 from ..inference.distributions import f_tail
+from . import policy
 from .guards import flat_cells
 from .model import Model
 
@@ -56,7 +58,25 @@ def shape(model: Model) -> list[Check]:
     within = model.residuals[..., 1:]
     within = within if within.shape[2] == 1 else within @ cells.basis[:, 1:].T
     checks = [_shapiro("residuals", within.reshape(model.outcomes, -1))]
-    return [*checks, _shapiro("subject means", values)] if plan.coded_terms else checks
+    if plan.coded_terms:
+        return [*checks, _shapiro("subject means", values)]
+    candidate = plan.is_one_way and model.study.n <= policy.FEW_SUBJECTS and (checks[0].p < policy.CLEARLY).any()
+    return checks + _exchangeable(model) if candidate else checks
+
+
+def _exchangeable(model: Model) -> list[Check]:
+    """What Friedman's test assumes, checked on ranks, since Mauchly's test itself fails without normality."""
+    y, cells, term = model.study.bound.rows.y, model.study.cells, spell(model.plan.repeated)
+    (m, n, w), aligned = y.shape, y - np.median(y, axis=1, keepdims=True)
+    aligned = (aligned / np.abs(aligned).max((1, 2), keepdims=True)).round(10)  # ties survive rounding error
+    ranks = stats.rankdata(np.abs(aligned), axis=2)
+    statistic = np.nan_to_num(n * np.square(ranks.mean(1) - (w + 1) / 2).sum(1) / ranks.var(2, ddof=1).mean(1))
+    checks = [Check("rank_spread", term, statistic, w - 1, np.nan, special.chdtrc(w - 1, statistic))]
+    if w > 2:
+        ranked = summarise(stats.rankdata(aligned.reshape(m, -1), axis=1).reshape(y.shape), cells.codes, cells.n, cells.basis)
+        found = sphericity(ranked.rest[:, 0, 1:, 1:], n - 1, w)
+        checks.append(Check("rank_sphericity", term, found.W, w * (w - 1) / 2 - 1, np.nan, found.p, "few_subjects"))
+    return checks
 
 
 def _shapiro(term: str, values: Array) -> Check:
@@ -124,11 +144,15 @@ def _levene_by_factor(model: Model) -> list[Check]:
     return checks
 
 
+def has_small_blocks(model: Model) -> bool:
+    """Residuals inside a small block mirror each other, so their squares say little about the variance."""
+    return bool(model.plan.coded) and model.study.n < 4 * model.design.rank
+
+
 def _breusch_pagan(model: Model) -> Check:
     """Koenker's version: n times the R-squared of the squared residuals on the predictors."""
     design, n = model.design, model.study.n
-    # Residuals inside a small block mirror each other, which would pass for unequal variances.
-    if why := _why_no_rows(model) or ("small_cells" if model.plan.coded and n < 4 * design.rank else None):
+    if why := _why_no_rows(model) or ("small_cells" if has_small_blocks(model) else None):
         return not_run("breusch_pagan", "residuals", model.outcomes, why)
     squares = model.residuals[..., 0] ** 2 / model.pooled.sigma[:, 0]
     squares -= squares.mean(1, keepdims=True)

@@ -66,7 +66,7 @@ class Findings:
     @property
     def uncalibrated(self) -> bool:
         """Whether these data are of a kind for which no test was found to hold its level."""
-        seen = evidence(self.model, self.analysis.shape, self.analysis.spread, np.ones(1, dtype=bool))
+        seen = evidence(self.model, self.analysis.shape, self.analysis.spread)
         return bool(policy.uncalibrated(self.plan, seen)[0])
 
     def significant(self, term: Term) -> bool:

@@ -7,6 +7,7 @@ from ..errors import AnovakitError, one_of
 
 METHODS = ("auto", "classical", "welch", "kruskal", "friedman", "hc3", "permutation")
 RANKED = ("kruskal", "friedman")
+ROBUST = ("welch", "hc3")
 
 
 def check_alpha(alpha: object) -> None:

@@ -1,6 +1,7 @@
 """From bound rows to a decided analysis: handle incomplete subjects, fit, check, choose."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from ..formula.terms import RandomTerm, Term
 from . import checks, guards, policy
 from .checks import Check
 from .model import Model, Result
-from .options import Options
+from .options import ROBUST, Options
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,36 @@ class Analysis:
         return merged
 
 
-def evidence(model: Model, shape: list[Check], spread: list[Check], possible: Array) -> policy.Evidence:
+def evidence(model: Model, shape: list[Check], spread: list[Check]) -> policy.Evidence:
     nan = np.full(model.outcomes, np.nan)
     skewness, kurtosis = (shape[0].facts.get(name, nan) for name in ("skewness", "kurtosis"))
     shape_p = shape[0].p
     if shape[0].skipped == "too_many":
         shape_p = np.where((np.abs(skewness) > 1) | (np.abs(kurtosis) > 2), 0.0, 1.0)
-    spread_p = np.fmin.reduce([nan, *(check.p for check in spread)])
-    return policy.Evidence(model.study.cells.n, spread_p, shape_p, skewness, possible, model.study.rows is not None)
+    return policy.Evidence(
+        sizes=model.study.cells.n,
+        spread_p=np.fmin.reduce([nan, *(check.p for check in spread)]),
+        sd_ratio=np.fmax.reduce([nan, *(check.facts.get("ratio", nan) for check in spread)]),
+        shape_p=shape_p,
+        skewness=skewness,
+        exchangeable_p=np.fmin.reduce([nan, *(check.p for check in shape if check.name.startswith("rank_"))]),
+        has_rows=model.study.rows is not None,
+        unconfirmed=partial(_unconfirmed, model),
+    )
+
+
+def _unconfirmed(model: Model, asked: Array) -> Array:
+    method, alpha = str(policy.robust_method(model.plan)), model.options.alpha
+    found = np.zeros(model.outcomes, dtype=bool)
+    if method == "hc3" and checks.has_small_blocks(model):  # where HC3 confirms little of what is true
+        return found
+    for term in model.plan.terms if asked.any() else ():
+        p = model.test_term(term, "classical").p
+        # On large data the robust test costs a pass over the rows, and cannot overturn so small a p.
+        at_stake = asked & (p < alpha) & ((p > 1e-4 * alpha) | (model.study.n <= checks.SHAPIRO_MOST))
+        if at_stake.any() and (at_stake := at_stake & guards.robust_obstacle(model, method)[0]).any():
+            found |= at_stake & (model.test_term(term, method).p >= alpha)
+    return found
 
 
 def decide(study: Study, options: Options, check: bool = True) -> Analysis:
@@ -63,25 +86,18 @@ def decide(study: Study, options: Options, check: bool = True) -> Analysis:
     model = Model(study, options)
     notes = (*study.notes, *guards.check_design(model))
     guards.check_method(model)
-    faults = guards.outcome_faults(model)
+    faults, first = guards.outcome_faults(model), np.zeros(model.outcomes, dtype=int)
     if all(faults):
-        return Analysis(model, [], [], [], np.zeros(model.outcomes, dtype=int), faults, notes)
-    auto = options.method == "auto"
+        return Analysis(model, [], [], [], first, faults, notes)
+    auto, possible, obstacle = options.method == "auto", np.ones(model.outcomes, dtype=bool), None
     shape, spread = (checks.shape(model), checks.spread(model)) if check or auto else ([], [])
-    if auto:
-        # Leverages cost a pass over the rows, so they wait until a rule calls for HC3.
-        seen = evidence(model, shape, spread, np.ones(model.outcomes, dtype=bool))
-        rules, obstacle = policy.rules(study.plan, seen), None
-        if any(rule.applies.any() and rule.method in ("welch", "hc3") for rule in rules):
-            possible, obstacle = guards.robust_obstacle(model, str(policy.robust_method(study.plan)))
-            seen = replace(seen, robust_possible=possible)
-        return Analysis(model, shape, spread, rules, policy.choose(rules, seen), faults, notes, obstacle)
-    if options.method in ("welch", "hc3"):
-        possible, obstacle = guards.robust_obstacle(model, options.method)
-        for i in np.flatnonzero(~possible):
-            faults[i] = faults[i] or guards.no_robust_test(options.method, obstacle if i == 0 else None)
-    asked = policy.Rule("requested", options.method, np.ones(model.outcomes, dtype=bool))
-    return Analysis(model, shape, spread, [asked], np.zeros(model.outcomes, dtype=int), faults, notes)
+    rules = policy.rules(study.plan, evidence(model, shape, spread)) if auto else [policy.Rule("requested", options.method, possible)]
+    # Leverages cost a pass over the rows, so they wait until a rule calls for HC3.
+    if robust := next((rule.method for rule in rules if rule.method in ROBUST and rule.applies.any()), None):
+        possible, obstacle = guards.robust_obstacle(model, robust)
+    for i in np.flatnonzero(~possible & (not auto)):
+        faults[i] = faults[i] or guards.no_robust_test(options.method, obstacle if i == 0 else None)
+    return Analysis(model, shape, spread, rules, policy.choose(rules, possible), faults, notes, obstacle)
 
 
 def analyse_study(study: Study, options: Options) -> Analysis:

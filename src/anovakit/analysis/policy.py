@@ -3,15 +3,19 @@
 docs/choice.md explains the rules; benchmarks/calibration.py measures their error rates.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..data.numbers import Array
 from ..data.study import Plan
+from .options import ROBUST
 
 LEVEL = 0.05  # of the assumption checks, whatever the alpha of the analysis: the rules are calibrated at it
+CLEARLY = 0.01
 SIZE_RATIO = 1.5
+SD_RATIO = 2.5
 FEW_SUBJECTS = 30
 INCOMPLETE_SHARE = 0.05
 
@@ -22,10 +26,13 @@ class Evidence:
 
     sizes: Array  # of the between cells
     spread_p: Array  # the smallest p of the checks of equal variances and covariances
+    sd_ratio: Array  # the largest cell's SD over the smallest
     shape_p: Array  # Shapiro-Wilk; past its reach, 0 or 1 from skewness and kurtosis
     skewness: Array
-    robust_possible: Array
+    exchangeable_p: Array  # the smallest p of the checks that Friedman's test needs
     has_rows: bool
+    # Which of the given outcomes have a term that the classical test finds and the robust test does not.
+    unconfirmed: Callable[[Array], Array]
 
 
 @dataclass(frozen=True)
@@ -60,23 +67,27 @@ def rules(plan: Plan, seen: Evidence) -> list[Rule]:
         small = (smallest <= 100) | (smallest < 25 * seen.skewness**2)
         found.append(Rule("not_normal", ranks, (seen.shape_p < LEVEL) & small))
     if ranks == "friedman":
-        found.append(Rule("not_normal", ranks, (seen.shape_p < 0.001) & (smallest <= FEW_SUBJECTS)))
+        found.append(Rule("not_normal", ranks, (seen.shape_p < CLEARLY) & (seen.exchangeable_p >= LEVEL)))
     if robust and plan.coded:
         found.append(Rule("unequal_sizes", robust, always & (seen.sizes.max() > SIZE_RATIO * smallest)))
+    if robust:
+        undecided = ~np.any([rule.applies for rule in found], axis=0)
+        doubtful = (seen.sd_ratio > SD_RATIO) | bool(plan.covariates)
+        found.append(Rule("unconfirmed", robust, seen.unconfirmed(undecided & doubtful)))
     return [*found, Rule("default", "classical", always)]
 
 
-def choose(candidates: list[Rule], seen: Evidence) -> Array:
+def choose(candidates: list[Rule], robust_possible: Array) -> Array:
     """For each outcome, the position of the deciding rule."""
-    usable = [rule.applies & (seen.robust_possible | (rule.method not in ("welch", "hc3"))) for rule in candidates]
-    return np.argmax(usable, axis=0)
+    return np.argmax([rule.applies & (robust_possible | (rule.method not in ROBUST)) for rule in candidates], axis=0)
 
 
 def uncalibrated(plan: Plan, seen: Evidence) -> Array:
     """Skewed groups that differ in spread: small-sample tests of means are liberal, and ranks ask another question."""
     skewed = (seen.shape_p < LEVEL) & (np.abs(seen.skewness) > 0.75)
     few = seen.sizes.min() < np.maximum(30, 25 * seen.skewness**2)
-    return skewed & few & (seen.spread_p < 0.2) & bool(plan.coded)
+    differs = (np.fmin(seen.spread_p, seen.exchangeable_p) < 0.2) | (seen.sd_ratio > 1.5)
+    return skewed & few & differs
 
 
 def correction(mauchly_p: Array, epsilon: Array, option: str) -> Array:

@@ -65,8 +65,8 @@ class Review:
         if not plan.formula.intercept:
             notes.append(note("no_intercept"))
         crossed = [v for v in plan.covariates if any(v in term and len(term) > 1 for term in plan.terms)]
-        if found.options.ss_type == 3 and crossed and not plan.repeated:
-            notes.append(note("type3_at_zero", names=tuple(crossed)))
+        if found.options.ss_type >= 3 - plan.is_mixed_model and crossed and not plan.repeated:
+            notes.append(note("tested_at_zero", names=tuple(crossed)))
         if found.model.exact[0]:
             notes.append(note("exact"))
         elif not plan.is_mixed_model:

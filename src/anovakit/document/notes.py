@@ -85,8 +85,9 @@ _WORDS: dict[str, Callable[..., str]] = {
         "correlation as ±1. A simpler random term may be all that these data support."
     ),
     "no_intercept": lambda: "The model has no intercept, so its tests compare means and slopes with zero.",
-    "type3_at_zero": lambda names: (
-        f"Type III tests the other terms where {joined(names)} is 0. To test them at its mean, write center(...)."
+    "tested_at_zero": lambda names: (
+        f"Terms that interact with {joined(names)} are tested where it is 0. "
+        "To test them at its mean, write center(...)."
     ),
     "exact": lambda: "The model fits exactly, so there is no error to test against and no F test is given.",
     "no_error": lambda terms: f"All subjects show exactly the same pattern for {joined(terms)}, so it has no F test.",

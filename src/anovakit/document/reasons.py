@@ -29,6 +29,8 @@ _MEANING = {
     "breusch_pagan": "constant variance",
     "box_m": "equal covariances",
     "mauchly": "sphericity",
+    "rank_spread": "equal spread, for Friedman's test",
+    "rank_sphericity": "sphericity, for Friedman's test",
     "slopes": "one slope for all groups",
     "curvature": "linear and additive; squared fitted values",
 }
@@ -100,8 +102,11 @@ def _because(found: Findings, rule: str) -> str:
         return f"the {'covariances' if worst.name == 'box_m' else 'variances'} differ ({_evidence(worst)})"
     if rule == "not_normal":
         return f"the residuals are not normal ({_evidence(found.analysis.shape[0])})"
-    if rule == "doubtful_spread" and worst:
-        return f"the variances may differ ({_evidence(worst)}), and these data are too few to rule it out"
+    if rule == "unconfirmed":
+        return (
+            "the classical test finds an effect that holds only if the variances are equal, and a check"
+            f"{f' ({_evidence(worst)})' if worst else ''} is too weak to vouch for that"
+        )
     return (
         f"the groups differ in size ({sizes.min():,} to {sizes.max():,}), which makes the classical test "
         "sensitive to differences in variance that a check would miss"
@@ -205,7 +210,7 @@ def cautions(found: Findings) -> list[str]:
             )
     if found.uncalibrated:
         said.append(
-            "The residuals are skewed and the groups differ in spread or are small and unequal. No test that "
+            "The residuals are skewed and the cells seem to differ in spread. No test that "
             "anovakit offers is sure to hold its false-positive rate here, so treat a p-value near the threshold "
             "as weak evidence. A transformed outcome, such as its logarithm, often helps."
         )

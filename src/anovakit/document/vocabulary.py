@@ -25,6 +25,8 @@ CHECKS = {
     "breusch_pagan": "Breusch-Pagan",
     "box_m": "Box's M",
     "mauchly": "Mauchly",
+    "rank_spread": "Spread of ranks",
+    "rank_sphericity": "Mauchly on ranks",
     "slopes": "Equal slopes",
     "curvature": "Curvature",
     "independence": "Independence",

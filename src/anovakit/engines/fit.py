@@ -20,6 +20,7 @@ class Hypothesis:
     between: Array
     within: Array
     given: Array | None = None  # for Type II, the higher-order terms that are assumed absent
+    spelling: Array | None = None  # `spelling @ between` are the contrasts that Satterthwaite's df start from
 
     @property
     def df(self) -> int:

@@ -10,6 +10,8 @@ from ..data.reduce import Cells, rotate
 from .design import Design
 from .fit import Coefficients, Fit, Hypothesis, Test
 
+_ILL_CONDITIONED = 300
+
 
 @dataclass(frozen=True)
 class PooledFit(Fit):
@@ -52,10 +54,30 @@ def least_squares(design: Design, cells: Cells) -> PooledFit:
     responses = y.transpose(1, 0, 2).reshape(-1, m * w)
     params = OLS(responses, design.basis, hasconst=False).fit(method="qr").params
     values = params.reshape(design.rank, m, w).transpose(1, 0, 2)
+    if m == w == 1 and cells.root.size and np.abs(design.inverse).max() > _ILL_CONDITIONED:
+        values = values + _refinement(design, values[0, :, 0], shift[0])[:, None]
     misfit = y - design.basis @ values
     df = float(cells.n.sum() - design.rank)
     sigma = (cells.rest.sum(1) + misfit.mT @ misfit) / (df or np.nan)
     return PooledFit(Coefficients(values, shift, np.outer(design.constant, unit)), sigma, df)
+
+
+def _refinement(design: Design, values: Array, shift: float) -> Array:
+    """One step of iterative refinement in extended precision, where the processor has it.
+
+    With nearly collinear columns and large residuals, rounding in any QR costs twice the condition number's
+    digits. The exact gradient X'r at the solution wins half of them back.
+    """
+    study, source = design.study, design.coding.source
+    if study.rows is None or np.finfo(np.longdouble).eps > 1e-18:
+        return np.zeros(design.rank)
+    z = np.vstack([np.ones(study.n), study.covariates.multiply(study.rows.numbers, study.n)]).astype(np.longdouble)
+    terms = design.factor_part * (design.inverse @ values / design.scale)
+    left, n = study.rows.y[0, :, 0].astype(np.longdouble) - shift, study.cells.n
+    for j, product in enumerate(z):
+        left -= product * terms[:, source == j].sum(1).repeat(n)
+    gradient = (np.add.reduceat(z * left, n.cumsum() - n, axis=1)[source].T * design.factor_part).sum(0)
+    return (gradient / design.scale).astype(float) @ design.inverse
 
 
 def residuals(design: Design, fit: Fit) -> Array:

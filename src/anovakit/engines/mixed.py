@@ -62,6 +62,7 @@ class MixedFit(Fit):
             scale, df = self._kenward_roger(rows)
             return Test(statistic * scale, np.array([float(q)]), np.array([df]))
         # Fai and Cornelius: independent single contrasts, pooled by matching the mean of F.
+        rows = rows if hypothesis.spelling is None else hypothesis.spelling @ rows
         directions = np.linalg.eigh(rows @ self.spread @ rows.T).eigenvectors.T @ rows
         each = self.precision(directions[..., None])[1][0]
         expected = (each / (each - 2)).sum()

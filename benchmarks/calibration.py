@@ -1,0 +1,111 @@
+"""How often the automatic choice rejects a true null hypothesis, beside three other procedures.
+
+    python benchmarks/calibration.py [--samples 10000] [family ...]
+
+It runs the product's own decision code, with the samples as the outcome axis. Each term of a design counts
+as one scenario. `mixed_models` fits sample by sample, at a fifth of the samples.
+"""
+
+import argparse
+import zlib
+
+import numpy as np
+import pandas as pd
+from scenarios import FAMILIES, Scenario, cells, measured
+
+import anovakit as ak
+from anovakit.analysis import guards, policy
+from anovakit.analysis.options import Options
+from anovakit.analysis.pipeline import Analysis, decide, evidence
+from anovakit.data import subjects
+from anovakit.data.assemble import assemble
+from anovakit.data.bind import Roles, bind
+from anovakit.errors import quietly
+from anovakit.formula.terms import parse, spell
+
+
+def draw(scenario: Scenario, samples: int, seed: int = 0) -> np.ndarray:
+    return scenario.draw(np.random.default_rng([zlib.crc32(scenario.name.encode()), seed]), samples)
+
+
+def analyse(scenario: Scenario, y: np.ndarray) -> Analysis:
+    bound = bind(parse(scenario.formula), scenario.frame, Roles(**scenario.roles), y)
+    if bound.plan.subject:
+        bound = subjects.complete_cases(subjects.by_subject(bound))
+    return decide(assemble(bound), Options())
+
+
+def p_values(analysis: Analysis, term: tuple[str, ...]) -> dict[str, np.ndarray]:
+    """Always-robust is Welch, Welch-James or HC3; without groups, Greenhouse-Geisser."""
+    model, plan = analysis.model, analysis.model.plan
+    plain, corrected = (model.test_term(term, "classical", correction).p for correction in ("none", "gg"))
+    robust, ranks = policy.robust_method(plan), policy.rank_method(plan)
+    robust_p = model.test_term(term, robust).p if robust and guards.robust_obstacle(model, robust)[0].all() else corrected
+    textbook = plain
+    if len(model.hypotheses[term].within) > 1:
+        found = model.sphericity(model.hypotheses[term])
+        textbook = np.where(found.p < 0.05, model.test_term(term, "classical").p, plain)
+    for check in analysis.spread:
+        textbook = np.where(check.p < 0.05, robust_p, textbook)
+    if ranks:
+        textbook = np.where(analysis.shape[0].p < 0.05, model.test_term(term, ranks).p, textbook)
+    auto, warned = analysis.result(term).p, policy.uncalibrated(plan, evidence(model, analysis.shape, analysis.spread))
+    found = {"always F": plain, "textbook": textbook, "always robust": robust_p, "auto": auto}
+    return found | {"auto, without a caution": np.where(warned, 1, auto)}
+
+
+def rates(family: str, samples: int, seed: int) -> pd.DataFrame:
+    rows = {}
+    for scenario in FAMILIES[family]():
+        analysis = analyse(scenario, draw(scenario, samples, seed))
+        for term in analysis.model.plan.terms:
+            rows[f"{scenario.name}: {spell(term)}"] = {name: np.mean(p < 0.05) for name, p in p_values(analysis, term).items()}
+    return pd.DataFrame(rows).T
+
+
+def mixed_models(samples: int, seed: int) -> pd.DataFrame:
+    rng, rows = np.random.default_rng(seed), {}
+    frame = cells((15, 15), a=2).assign(cluster=np.arange(30) // 5)
+    for icc in (0.05, 0.2, 0.5):
+        y = np.sqrt(icc) * rng.normal(size=(samples, 6)).repeat(5, 1) + np.sqrt(1 - icc) * rng.normal(size=(samples, 30))
+        rows |= _each(f"6 clusters of 5, ICC {icc}", "~ a + (1|cluster)", frame, y, {})
+    for w, shape in ((3, "autoregressive"), (4, "autoregressive"), (4, "growing")):
+        scenario = measured((12, 12), w, shape, "normal")
+        y = draw(scenario, samples, seed).reshape(samples, 24, w)
+        # A fifth drop out, those who started high more often: missing at random, but not completely.
+        leaves = rng.random((samples, 24)) < np.where(y[..., 0] > 0, 0.3, 0.1)
+        y[leaves[..., None] & (np.arange(w) >= rng.integers(1, w, (samples, 24, 1)))] = np.nan
+        name = f"12 a group × {w} {shape}, 20% dropout"
+        rows |= _each(name, scenario.formula, scenario.frame, y.reshape(samples, -1), {"subject": "id"})
+    return pd.DataFrame(rows).T
+
+
+def _each(name: str, formula: str, frame: pd.DataFrame, y: np.ndarray, roles: dict) -> dict[str, dict[str, float]]:
+    data, found = pd.concat([frame, pd.DataFrame(y.T)], axis=1), {}
+    for df_method in ("satterthwaite", "auto") if roles else ("auto",):
+        table = ak.anova_many(formula, data, range(len(y)), df_method=df_method, **roles)
+        for term, p in table.groupby("term", sort=False)["p"]:
+            found.setdefault(f"{name}: {term}", {}).update({df_method: (p < 0.05).mean(), "no fit": p.isna().mean()})
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("families", nargs="*", default=[*FAMILIES, "mixed_models"])
+    parser.add_argument("--samples", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    for family in arguments.families:
+        with quietly():
+            if family == "mixed_models":
+                print(f"\n{family}\n{mixed_models(arguments.samples // 5, arguments.seed).round(3).to_string()}")
+                continue
+            table = rates(family, arguments.samples, arguments.seed)
+        summary = {"worst": table.max(), "over .075": (table > 0.075).sum(), "mean": table.mean()}
+        print(f"\n{family}: {len(table)} scenarios\n{pd.DataFrame(summary).round(3).to_string()}")
+        if family != "one_way_power":
+            print(table.nlargest(4, "auto").round(3).to_string(), flush=True)
+
+
+if __name__ == "__main__":
+    main()
