@@ -49,7 +49,9 @@ def p_values(analysis: Analysis, term: tuple[str, ...]) -> dict[str, np.ndarray]
         textbook = np.where(check.p < 0.05, robust_p, textbook)
     if ranks:
         textbook = np.where(analysis.shape[0].p < 0.05, model.test_term(term, ranks).p, textbook)
-    auto, warned = analysis.result(term).p, policy.uncalibrated(plan, evidence(model, analysis.shape, analysis.spread))
+    # A report cautions its reader where the data are of a known bad kind, or a test of means disagrees.
+    warned = policy.uncalibrated(evidence(model, analysis.shape, analysis.spread)) | (np.maximum(plain, robust_p) >= 0.05)
+    auto = analysis.result(term).p
     found = {"always F": plain, "textbook": textbook, "always robust": robust_p, "auto": auto}
     return found | {"auto, without a caution": np.where(warned, 1, auto)}
 

@@ -57,6 +57,9 @@ def shape(model: Model) -> list[Check]:
         return [_shapiro("residuals", values)]
     within = model.residuals[..., 1:]
     within = within if within.shape[2] == 1 else within @ cells.basis[:, 1:].T
+    if model.study.n >= 8:  # so that unequal spread among the cells is not taken for heavy tails
+        sd = within.std(1, keepdims=True)
+        within = within / np.where(sd > 1e-9 * sd.max(2, keepdims=True), sd, np.nan)
     checks = [_shapiro("residuals", within.reshape(model.outcomes, -1))]
     if plan.coded_terms:
         return [*checks, _shapiro("subject means", values)]

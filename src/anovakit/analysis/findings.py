@@ -67,7 +67,7 @@ class Findings:
     def uncalibrated(self) -> bool:
         """Whether these data are of a kind for which no test was found to hold its level."""
         seen = evidence(self.model, self.analysis.shape, self.analysis.spread)
-        return bool(policy.uncalibrated(self.plan, seen)[0])
+        return bool(policy.uncalibrated(seen)[0])
 
     def significant(self, term: Term) -> bool:
         return bool(self.results[term].p[0] < self.options.alpha)

@@ -82,12 +82,11 @@ def choose(candidates: list[Rule], robust_possible: Array) -> Array:
     return np.argmax([rule.applies & (robust_possible | (rule.method not in ROBUST)) for rule in candidates], axis=0)
 
 
-def uncalibrated(plan: Plan, seen: Evidence) -> Array:
+def uncalibrated(seen: Evidence) -> Array:
     """Skewed groups that differ in spread: small-sample tests of means are liberal, and ranks ask another question."""
     skewed = (seen.shape_p < LEVEL) & (np.abs(seen.skewness) > 0.75)
     few = seen.sizes.min() < np.maximum(30, 25 * seen.skewness**2)
-    differs = (np.fmin(seen.spread_p, seen.exchangeable_p) < 0.2) | (seen.sd_ratio > 1.5)
-    return skewed & few & differs
+    return skewed & few & (np.fmin(seen.spread_p, seen.exchangeable_p) < 0.2)
 
 
 def correction(mauchly_p: Array, epsilon: Array, option: str) -> Array:

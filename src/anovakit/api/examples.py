@@ -103,4 +103,4 @@ def example(name: str) -> pd.DataFrame:
     (19, 2)
     """
     one_of("example", name, _EXAMPLES)
-    return _EXAMPLES[name](np.random.RandomState(1))  # the legacy generator's stream never changes
+    return _EXAMPLES[name](np.random.RandomState(3))  # the legacy generator's stream never changes

@@ -120,4 +120,4 @@ def sample(count: int, most: int = MOST_POINTS) -> Array:
 
 
 def dots(count: int) -> dict[str, Any]:
-    return {"s": 16 if count < 300 else 7, "alpha": 0.45 if count < 300 else 0.2, "linewidths": 0}
+    return {"s": 20 if count < 300 else 7, "alpha": 0.5 if count < 300 else 0.2, "linewidths": 0}

@@ -9,7 +9,7 @@ from ..analysis import means, pairs
 from ..analysis.findings import Findings
 from ..analysis.options import RANKED
 from ..analysis.selection import factors_named, resolve
-from ..data.columns import tidy
+from ..data.columns import label, tidy
 from ..data.numbers import Array
 from ..data.reduce import combine
 from ..document.numbers import level, p_is
@@ -80,8 +80,10 @@ def plot(found: Findings, x: Any, hue: Any, panel: Any, points: bool, annotate: 
     slots = 8 if numeric else len(study.levels[x]) * (1 + 0.4 * (series - 1))
     inches = float(np.clip(0.45 * slots + 1.6, 4.4 if count == 1 else 2.7, 11 / min(count, 3)))
     names = panels + lines + (x,) * (not numeric)
+    longest = 0 if numeric else max(len(label(value)) for value in study.levels[x])
+    height = 4.0 + 0.05 * min(longest, 60) * (longest * slots > 20 * inches)  # slanted labels need room
     values, codes, units, rows = _observed(found, names)
-    with canvas(ax, (0.8 + inches * min(count, 3) + 1.3 * bool(lines), 4.0), count) as axes:
+    with canvas(ax, (0.8 + inches * min(count, 3) + 1.3 * bool(lines), height), count) as axes:
         for p, axis in enumerate(axes):
             handles = []
             for s in range(series):
@@ -136,7 +138,7 @@ def _points(axis: Any, x: Array, y: Array, units: Array | None, width: float, st
         axis.add_collection(
             LineCollection(paths, colors=style["color"], alpha=0.2 if len(paths) < 60 else 0.06, linewidths=0.7)
         )
-    axis.scatter(x, y, **style, **dots(len(x) * 4))
+    axis.scatter(x, y, **style, **dots(len(x)))
 
 
 def _means(

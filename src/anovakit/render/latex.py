@@ -32,7 +32,8 @@ _ESCAPES = {
     "\ufffd": "?",
 }
 _SPECIAL = re.compile("|".join(map(re.escape, sorted(_ESCAPES, key=len, reverse=True))))
-_LINE = 108  # characters of a small table's line
+_UNBROKEN = 40  # rows of a table that stays on one page
+_LINE = 104  # characters of a small table's line
 _PAGE = r"""\documentclass[11pt]{{article}}
 \usepackage[margin=2cm]{{geometry}}
 \usepackage{{iftex,booktabs,longtable,array}}
@@ -77,18 +78,19 @@ def _table(table: Table) -> str:
         return " & ".join(map(_plain, signed)) + r" \\"
 
     head = " & ".join(f"\\textit{{{text}}}" if text in SYMBOL_HEADS else _plain(text) for text in table.header)
+    kind = "tabular" if len(table.rows) <= _UNBROKEN else "longtable"
+    title = f"\\textbf{{{_plain(table.title)}}}\\par\\nopagebreak\\smallskip"
     lines = [
-        r"\begingroup\small\setlength{\tabcolsep}{4pt}\setlength{\LTpost}{0pt}",
-        f"\\begin{{longtable}}[l]{{{_columns(table)}}}",
-        f"\\multicolumn{{{len(table.header)}}}{{@{{}}l}}{{\\rlap{{\\parbox[b]{{\\linewidth}}{{\\bfseries {_plain(table.title)}}}}}}} \\\\",
-        f"\\toprule {head} \\\\ \\midrule \\endhead",
-        r"\bottomrule \endlastfoot",
+        f"{title}\n\\begin{{{kind}}}{'[l]' * (kind == 'longtable')}{{{_columns(table)}}}",
+        f"\\toprule {head} \\\\ \\midrule" + r" \endhead" * (kind == "longtable"),
         *map(line, table.rows),
-        r"\end{longtable}",
+        f"\\bottomrule\n\\end{{{kind}}}\\par\\smallskip",
         *[f"\\textit{{Note.}} {_prose(table.note)}\\par"] * bool(table.note),
-        r"\endgroup",
     ]
-    return "\n".join(lines)
+    body = "\n".join([r"\small\setlength{\tabcolsep}{5pt}", *lines])
+    if kind == "longtable":
+        return f"\\begingroup{body}\n\\endgroup"
+    return f"\\noindent\\begin{{minipage}}{{\\linewidth}}{body}\n\\end{{minipage}}\\medskip"
 
 
 def fragment(document: Document) -> str:

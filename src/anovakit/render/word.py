@@ -50,7 +50,7 @@ def _table(file: Any, table: Table) -> None:
     from docx.shared import Inches
 
     lines = (table.header, *table.rows)
-    sizes = [3 + min(max(map(len, column)), 26) for column in zip(*lines, strict=True)]
+    sizes = [4 + min(max(map(len, column)), 20) for column in zip(*lines, strict=True)]
     grid = file.add_table(rows=0, cols=len(sizes))
     grid.autofit = False
     for column, size in zip(grid.columns, sizes, strict=True):
