@@ -40,7 +40,9 @@ def p_values(analysis: Analysis, term: tuple[str, ...]) -> dict[str, np.ndarray]
     model, plan = analysis.model, analysis.model.plan
     plain, corrected = (model.test_term(term, "classical", correction).p for correction in ("none", "gg"))
     robust, ranks = policy.robust_method(plan), policy.rank_method(plan)
-    robust_p = model.test_term(term, robust).p if robust and guards.robust_obstacle(model, robust)[0].all() else corrected
+    robust_p = (
+        model.test_term(term, robust).p if robust and guards.robust_obstacle(model, robust)[0].all() else corrected
+    )
     textbook = plain
     if len(model.hypotheses[term].within) > 1:
         found = model.sphericity(model.hypotheses[term])
@@ -50,7 +52,9 @@ def p_values(analysis: Analysis, term: tuple[str, ...]) -> dict[str, np.ndarray]
     if ranks:
         textbook = np.where(analysis.shape[0].p < 0.05, model.test_term(term, ranks).p, textbook)
     # A report cautions its reader where the data are of a known bad kind, or a test of means disagrees.
-    warned = policy.uncalibrated(evidence(model, analysis.shape, analysis.spread)) | (np.maximum(plain, robust_p) >= 0.05)
+    warned = policy.uncalibrated(evidence(model, analysis.shape, analysis.spread)) | (
+        np.maximum(plain, robust_p) >= 0.05
+    )
     auto = analysis.result(term).p
     found = {"always F": plain, "textbook": textbook, "always robust": robust_p, "auto": auto}
     return found | {"auto, without a caution": np.where(warned, 1, auto)}
@@ -61,7 +65,9 @@ def rates(family: str, samples: int, seed: int) -> pd.DataFrame:
     for scenario in FAMILIES[family]():
         analysis = analyse(scenario, draw(scenario, samples, seed))
         for term in analysis.model.plan.terms:
-            rows[f"{scenario.name}: {spell(term)}"] = {name: np.mean(p < 0.05) for name, p in p_values(analysis, term).items()}
+            rows[f"{scenario.name}: {spell(term)}"] = {
+                name: np.mean(p < 0.05) for name, p in p_values(analysis, term).items()
+            }
     return pd.DataFrame(rows).T
 
 
@@ -69,7 +75,9 @@ def mixed_models(samples: int, seed: int) -> pd.DataFrame:
     rng, rows = np.random.default_rng(seed), {}
     frame = cells((15, 15), a=2).assign(cluster=np.arange(30) // 5)
     for icc in (0.05, 0.2, 0.5):
-        y = np.sqrt(icc) * rng.normal(size=(samples, 6)).repeat(5, 1) + np.sqrt(1 - icc) * rng.normal(size=(samples, 30))
+        y = np.sqrt(icc) * rng.normal(size=(samples, 6)).repeat(5, 1) + np.sqrt(1 - icc) * rng.normal(
+            size=(samples, 30)
+        )
         rows |= _each(f"6 clusters of 5, ICC {icc}", "~ a + (1|cluster)", frame, y, {})
     for w, shape in ((3, "autoregressive"), (4, "autoregressive"), (4, "growing")):
         scenario = measured((12, 12), w, shape, "normal")

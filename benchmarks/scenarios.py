@@ -48,8 +48,12 @@ def cells(sizes: Shape, **levels: int) -> pd.DataFrame:
     return grid.loc[grid.index.repeat(sizes)].reset_index(drop=True)
 
 
-def independent(name: str, formula: str, frame: pd.DataFrame, errors: str, sd: np.ndarray, mean: float | np.ndarray = 0, **roles) -> Scenario:
-    return Scenario(f"{name} {errors}", formula, frame, lambda rng, m: mean + sd * ERRORS[errors](rng, (m, len(frame))), roles)
+def independent(
+    name: str, formula: str, frame: pd.DataFrame, errors: str, sd: np.ndarray, mean: float | np.ndarray = 0, **roles
+) -> Scenario:
+    return Scenario(
+        f"{name} {errors}", formula, frame, lambda rng, m: mean + sd * ERRORS[errors](rng, (m, len(frame))), roles
+    )
 
 
 def _one_way(sizes: Shape, errors: str, spread: tuple[float, float], shift: float = 0) -> Scenario:
@@ -79,10 +83,20 @@ def _error_settings() -> list[tuple[str, tuple[float, float]]]:
 def factorial() -> Iterator[Scenario]:
     designs = [({"a": 2, "b": 2}, n) for n in ((5,) * 4, (15,) * 4, (6, 9, 12, 18), (20, 24, 26, 30))]
     designs += [({"a": 2, "b": 3}, n) for n in ((5,) * 6, (12,) * 6, (5, 7, 9, 11, 13, 15), (10, 12, 11, 14, 13, 15))]
-    designs += [({"a": 3, "b": 4}, (8,) * 12), ({"a": 3, "b": 3}, tuple(range(8, 26, 2))), ({"a": 2, "b": 2, "c": 2}, (8,) * 8)]
+    designs += [
+        ({"a": 3, "b": 4}, (8,) * 12),
+        ({"a": 3, "b": 3}, tuple(range(8, 26, 2))),
+        ({"a": 2, "b": 2, "c": 2}, (8,) * 8),
+    ]
     for (levels, sizes), (errors, spread) in product(designs, _error_settings()):
         sd = np.linspace(*spread, len(sizes)).repeat(sizes)
-        yield independent(f"{tuple(levels.values())} {sizes} SD {spread}", f"~ {' * '.join(levels)}", cells(sizes, **levels), errors, sd)
+        yield independent(
+            f"{tuple(levels.values())} {sizes} SD {spread}",
+            f"~ {' * '.join(levels)}",
+            cells(sizes, **levels),
+            errors,
+            sd,
+        )
 
 
 def additive() -> Iterator[Scenario]:
@@ -106,7 +120,12 @@ def regression() -> Iterator[Scenario]:
     for n, predictor, errors in product((15, 30, 60, 200), ("normal", "uniform", "exponential"), ERRORS):
         x, z = ERRORS[predictor](np.random.default_rng(n), (2, n))
         share = (x - x.min()) / np.ptp(x)
-        patterns = {"constant": np.ones(n), "rising": 1 + 2 * share, "falling": 3 - 2 * share, "bow-tie": 1 + np.abs(x) / 2}
+        patterns = {
+            "constant": np.ones(n),
+            "rising": 1 + 2 * share,
+            "falling": 3 - 2 * share,
+            "bow-tie": 1 + np.abs(x) / 2,
+        }
         for pattern, sd in list(patterns.items())[: 4 if errors in SYMMETRIC else 1]:
             frame = pd.DataFrame({"x": x, "z": z})
             yield independent(f"n {n}, {predictor} x, {pattern} SD", "~ x + z", frame, errors, sd, regression=True)
@@ -168,5 +187,17 @@ def mixed() -> Iterator[Scenario]:
 
 FAMILIES = {
     family.__name__: family
-    for family in (one_way, one_way_power, skewed_unequal, repeated_normal, repeated_not_normal, repeated_skewed_unequal, factorial, additive, mixed, ancova, regression)
+    for family in (
+        one_way,
+        one_way_power,
+        skewed_unequal,
+        repeated_normal,
+        repeated_not_normal,
+        repeated_skewed_unequal,
+        factorial,
+        additive,
+        mixed,
+        ancova,
+        regression,
+    )
 }

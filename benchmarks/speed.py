@@ -39,12 +39,16 @@ def one_way(groups: int, n: int = 30) -> pd.DataFrame:
 def mixed(subjects: int, trials: int = 1, times: int = 4) -> pd.DataFrame:
     person, t, _ = np.indices((subjects, times, trials)).reshape(3, -1)
     y = RNG.normal(size=subjects)[person] + RNG.normal(0.3, 0.2, subjects)[person] * t + RNG.normal(size=len(t))
-    return pd.DataFrame({"id": labels("s", person), "g": labels("g", person % 2), "t": labels("t", t), "time": t, "y": y})
+    return pd.DataFrame(
+        {"id": labels("s", person), "g": labels("g", person % 2), "t": labels("t", t), "time": t, "y": y}
+    )
 
 
 def factorial(rows: int) -> pd.DataFrame:
     columns = {name: RNG.integers(k, size=rows) for name, k in (("a", 3), ("b", 4), ("c", 5))}
-    return pd.DataFrame({name: labels(name, codes) for name, codes in columns.items()}).assign(y=RNG.normal(columns["a"] / 10))
+    return pd.DataFrame({name: labels(name, codes) for name, codes in columns.items()}).assign(
+        y=RNG.normal(columns["a"] / 10)
+    )
 
 
 def regression(rows: int) -> pd.DataFrame:
@@ -111,7 +115,10 @@ def workloads() -> Iterator[tuple[str, pd.DataFrame, Callable, Callable]]:
     data = outcomes(10_000)
     for method in ("classical", "auto"):
         yield f"10,000 outcomes, {method}", data, lambda d, method=method: many(d, method), their_loop
-    for name, data in (("", mixed(500, times=10)), (", a tenth missing", mixed(500, times=10).sample(frac=0.9, random_state=0))):
+    for name, data in (
+        ("", mixed(500, times=10)),
+        (", a tenth missing", mixed(500, times=10).sample(frac=0.9, random_state=0)),
+    ):
         yield (
             f"random slopes, 500 × 10{name}",
             data,
@@ -143,7 +150,10 @@ def against_peers() -> None:
         (fast, found), (slow, expected) = timed(mine, data), timed(theirs, data)
         assert np.isclose(found, expected, rtol=1e-3 if "random" in name else 1e-7), (name, found, expected)
         memory = [f"{megabytes(work, data):.0f}" if work is not their_loop else "" for work in (mine, theirs)]
-        print(f"| {name} | {fast * 1e3:,.1f} | {slow * 1e3:,.0f} | {slow / fast:.1f}× | {' | '.join(memory)} |", flush=True)
+        print(
+            f"| {name} | {fast * 1e3:,.1f} | {slow * 1e3:,.0f} | {slow / fast:.1f}× | {' | '.join(memory)} |",
+            flush=True,
+        )
 
 
 def interfaces() -> None:
@@ -161,7 +171,10 @@ def interfaces() -> None:
             "print": lambda r, f, by: str(r),
             "notebook": lambda r, f, by: r._repr_html_(),
             "apa": lambda r, f, by: r.apa(),
-            **{suffix: lambda r, f, by, s=suffix: r.save(Path(folder, f"r{s}")) for suffix in (".html", ".docx", ".xlsx", ".tex", ".md", ".json")},
+            **{
+                suffix: lambda r, f, by, s=suffix: r.save(Path(folder, f"r{s}"))
+                for suffix in (".html", ".docx", ".xlsx", ".tex", ".md", ".json")
+            },
             "means": lambda r, f, by: f and r.means(f, by),
             "posthoc, Dunnett": lambda r, f, by: f and r.posthoc(f, control=f"{f}0"),
             "contrast": lambda r, f, by: f and r.contrast(f, {f"{f}0": 1, f"{f}1": -1}),
@@ -172,8 +185,13 @@ def interfaces() -> None:
         }
         print(f"| ms | {' | '.join(reports)} |")
         for name, use in uses.items():
-            runs = (timed(lambda use, fit, *names: use(fit(), *names), use, *case, seconds=0.7) for case in reports.values())
-            print(f"| {name} | {' | '.join('' if result is None else f'{t * 1e3:,.0f}' for t, result in runs)} |", flush=True)
+            runs = (
+                timed(lambda use, fit, *names: use(fit(), *names), use, *case, seconds=0.7) for case in reports.values()
+            )
+            print(
+                f"| {name} | {' | '.join('' if result is None else f'{t * 1e3:,.0f}' for t, result in runs)} |",
+                flush=True,
+            )
 
 
 PEER_SCRIPT = """import sys, pandas as pd, pingouin as pg
@@ -189,7 +207,9 @@ def processes() -> None:
             commands[f"one-way, 4 × {n:,}, ours"] = ["-m", "anovakit", "anova", "y ~ g", path]
             commands[f"one-way, 4 × {n:,}, peer"] = ["-c", PEER_SCRIPT, path]
         for name, command in commands.items():
-            best, _ = timed(partial(subprocess.run, check=True, capture_output=True), [sys.executable, *command], seconds=10)
+            best, _ = timed(
+                partial(subprocess.run, check=True, capture_output=True), [sys.executable, *command], seconds=10
+            )
             print(f"| {name} | {best:.2f} s |", flush=True)
 
 
@@ -199,7 +219,11 @@ def scaling() -> None:
         "regression, rows": (regression, 10**6, lambda d: ours(ak.regress(LINEAR, d))),
         "mixed, trials": (lambda n: mixed(250, n), 1000, lambda d: ours(ak.anova("y ~ g * t", d, subject="id"), "t")),
         "outcomes": (outcomes, 10_000, lambda d: many(d, "auto")),
-        "random slopes, subjects": (lambda n: mixed(n, times=10).sample(frac=0.9, random_state=0), 5_000, lambda d: ak.regress("y ~ time + (time|id)", d)),
+        "random slopes, subjects": (
+            lambda n: mixed(n, times=10).sample(frac=0.9, random_state=0),
+            5_000,
+            lambda d: ak.regress("y ~ time + (time|id)", d),
+        ),
     }
     for name, (make, size, work) in cases.items():
         cells = []

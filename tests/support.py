@@ -42,7 +42,9 @@ def same(found, expected, columns=None, **tolerance):
 def crossed(seed=0, n=5, **sizes):
     """Each combination of levels `n` times, or as often as a list says, with normal `x` and `y`."""
     rng = np.random.default_rng(seed)
-    cells = pd.DataFrame(product(*([f"{name}{i + 1}" for i in range(k)] for name, k in sizes.items())), columns=[*sizes])
+    cells = pd.DataFrame(
+        product(*([f"{name}{i + 1}" for i in range(k)] for name, k in sizes.items())), columns=[*sizes]
+    )
     data = cells.loc[cells.index.repeat(n)].reset_index(drop=True)
     data["x"] = rng.normal(10, 2, len(data))
     return data.assign(y=rng.normal(size=len(cells)).repeat(n) + rng.normal(20, 1, len(data)))

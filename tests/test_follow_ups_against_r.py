@@ -113,7 +113,9 @@ def test_codings():
     close(regress("y ~ x + z").coefficients_as("standardized").estimate, REGRESSION["standardized"])
     close(report.coefficients_as("means").estimate, frame(REGRESSION["data"]).groupby(["a", "b"]).y.mean())
     for coding in ("treatment", "sum", "weighted"):
-        close(report.design_matrix(coding) @ report.coefficients_as(coding).estimate.to_numpy(), report.influence().fitted)
+        close(
+            report.design_matrix(coding) @ report.coefficients_as(coding).estimate.to_numpy(), report.influence().fitted
+        )
 
 
 @pytest.mark.parametrize("formula", ["y ~ a * x + z", "y ~ a + x + z"])

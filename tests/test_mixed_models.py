@@ -111,7 +111,9 @@ def test_variances_that_the_data_cannot_give_are_refused(formula, message):
 def test_an_offset_and_huge_cluster_differences_cost_nothing():
     data = repeated(n=[10], t=3)
     moved = data.assign(y=data.y + 1e9 + 1e4 * np.sin(data.id))
-    close(ak.anova("y ~ t + (1|id)", moved).table.statistic, ak.anova("y ~ t", data, subject="id").classical.F, rtol=1e-4)
+    close(
+        ak.anova("y ~ t + (1|id)", moved).table.statistic, ak.anova("y ~ t", data, subject="id").classical.F, rtol=1e-4
+    )
 
 
 def test_statsmodels_agrees_on_a_random_intercept():

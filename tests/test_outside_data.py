@@ -63,11 +63,15 @@ def published(values, digits):
     ],
 )
 def test_between_files(name, formula, options, expected, digits):
-    assert ak.anova(formula, REAL / name, **options).classical.F.tolist()[: len(expected)] == published(expected, digits)
+    assert ak.anova(formula, REAL / name, **options).classical.F.tolist()[: len(expected)] == published(
+        expected, digits
+    )
 
 
 def test_rank_tests():
-    assert ak.anova("Score ~ Treatment", REAL / "jaspAnova_KWanova.csv", method="kruskal").table.statistic[0] == published(13.844384245, 9)
+    assert ak.anova("Score ~ Treatment", REAL / "jaspAnova_KWanova.csv", method="kruskal").table.statistic[
+        0
+    ] == published(13.844384245, 9)
     name = "jaspAnova_Friedman.csv"
     row = ak.anova("y ~ t", REAL / name, wide=columns(name, 1), method="friedman").table.iloc[0]
     assert [row.statistic, row.effect_size] == published([11.945454545, 0.361983471], 9)
@@ -81,7 +85,10 @@ def test_repeated_files():
     assert report.classical.F.tolist() == published([5.105981057, 122.564824910, 17.154922363], 9)
     assert report.sphericity.eps_gg.tolist() == published([0.577114320, 0.747440723, 0.798397940], 9)
     assert report.sphericity.eps_hf.tolist() == published([0.590744227, 0.796842045, 0.978587834], 9)
-    name, within = "jaspAnova_AnovaMixedEffects.csv", {"charisma": ["high", "some", "none"], "looks": ["att", "av", "ug"]}
+    name, within = (
+        "jaspAnova_AnovaMixedEffects.csv",
+        {"charisma": ["high", "some", "none"], "looks": ["att", "av", "ug"]},
+    )
     report = ak.anova("y ~ gender * charisma * looks", REAL / name, wide=columns(name, 2), within=within)
     assert report.classical.F[0] == published(0.004735457, 9)
     name, within = "stroopsit_RM.sav", {"posture": ["stand", "sit"], "congruency": ["yes", "no"]}
@@ -91,7 +98,9 @@ def test_repeated_files():
 
 def test_welch_james():
     name = "welchADF_adhdData.csv"
-    two, three = (ak.anova("rt ~ Group * stimulus", REAL / name, wide=columns(name, 1), ss_type=t, method="welch") for t in (2, 3))
+    two, three = (
+        ak.anova("rt ~ Group * stimulus", REAL / name, wide=columns(name, 1), ss_type=t, method="welch") for t in (2, 3)
+    )
     assert [two.classical.F[1], three.classical.F[1]] == published([5.057, 3.777], 3)
     assert three.table.statistic.tolist() == published([0.2249, 5.6591, 0.5750], 4)
     assert three.table.df2.tolist() == published([24.84, 21.02, 21.02], 2)
@@ -105,7 +114,9 @@ def test_awkward_files_are_read_whole():
     assert ak.anova("Pain Tolerance ~ Hair Color", REAL / "jasp_pain_thresholds.csv").fit.n == 19
     assert "Subj looks like an id" in " ".join(ak.anova("Score ~ Group", REAL / "jasp_response_to_eye_color.csv").notes)
     within = {"disgust": ["low", "high"], "fright": ["low", "high"]}
-    bugs = ak.anova("y ~ Gender * disgust * fright", REAL / "jmv_bugs.csv", wide=columns("jmv_bugs.csv", 4), within=within)
+    bugs = ak.anova(
+        "y ~ Gender * disgust * fright", REAL / "jmv_bugs.csv", wide=columns("jmv_bugs.csv", 4), within=within
+    )
     assert "in Gender" in " ".join(bugs.notes) and np.isfinite(bugs.table.p).all()
     assert ak.anova("after ~ therapy + before", REAL / "anorexia.dta").classical.df.tolist() == [2, 1]
     assert list(ak.read(REAL / "ANCOVA.sav").Dose.cat.categories) == ["Control", "15 mins", "30 mins"]

@@ -23,7 +23,11 @@ def test_hc3_and_effect_sizes(name):
     case = reference("between")[name]
     for ss_type, expected in case["hc3"].items():
         table = between(case, ss_type=int(ss_type), method="hc3").table
-        same(table.rename(columns={"statistic": "F", "df1": "df", "df2": "df_error"}), expected, ["F", "df", "df_error", "p"])
+        same(
+            table.rename(columns={"statistic": "F", "df1": "df", "df2": "df_error"}),
+            expected,
+            ["F", "df", "df_error", "p"],
+        )
     sizes = between(case).effect_sizes
     same(sizes, case["sizes"], ["eta2", "eta2_partial", "omega2", "omega2_partial"])
     same(sizes, case["sizes"], ["ci_low", "ci_high"], atol=1e-7)  # R's noncentral F is good to 1e-9
@@ -33,7 +37,9 @@ def test_hc3_and_effect_sizes(name):
 def test_repeated_designs(name):
     case = reference("repeated")[name]
     for ss_type, expected in case["types"].items():
-        report = ak.anova(case["formula"], frame(case["data"]), subject="id", within=case["within"], ss_type=int(ss_type))
+        report = ak.anova(
+            case["formula"], frame(case["data"]), subject="id", within=case["within"], ss_type=int(ss_type)
+        )
         same(report.classical, expected["classical"])
         same(report.effect_sizes, expected["sizes"])
         if "sphericity" in expected:
@@ -46,7 +52,10 @@ def test_repeated_designs(name):
 def test_welch_ranks_and_checks(name):
     case = reference("one_way")[name]
     welch, ranks = (ak.anova("y ~ a", frame(case["data"]), method=method) for method in ("welch", "kruskal"))
-    close(welch.table.loc[0, ["statistic", "df1", "df2", "p"]], [case["welch"]["statistic"], *case["welch"]["df"], case["welch"]["p"]])
+    close(
+        welch.table.loc[0, ["statistic", "df1", "df2", "p"]],
+        [case["welch"]["statistic"], *case["welch"]["df"], case["welch"]["p"]],
+    )
     close(ranks.table.loc[0, ["statistic", "p"]], [case["kruskal"]["statistic"], case["kruskal"]["p"]])
     close(ranks.table.effect_size, case["kruskal"]["statistic"] / (len(case["data"]["y"]) - 1))
     close(welch.posthoc("a").p, case["games_howell"], atol=1e-6)  # R's ptukey is good to about 1e-8 at these df

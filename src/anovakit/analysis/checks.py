@@ -76,7 +76,9 @@ def _exchangeable(model: Model) -> list[Check]:
     statistic = np.nan_to_num(n * np.square(ranks.mean(1) - (w + 1) / 2).sum(1) / ranks.var(2, ddof=1).mean(1))
     checks = [Check("rank_spread", term, statistic, w - 1, np.nan, special.chdtrc(w - 1, statistic))]
     if w > 2:
-        ranked = summarise(stats.rankdata(aligned.reshape(m, -1), axis=1).reshape(y.shape), cells.codes, cells.n, cells.basis)
+        ranked = summarise(
+            stats.rankdata(aligned.reshape(m, -1), axis=1).reshape(y.shape), cells.codes, cells.n, cells.basis
+        )
         found = sphericity(ranked.rest[:, 0, 1:, 1:], n - 1, w)
         checks.append(Check("rank_sphericity", term, found.W, w * (w - 1) / 2 - 1, np.nan, found.p, "few_subjects"))
     return checks

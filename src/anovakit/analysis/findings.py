@@ -24,6 +24,7 @@ from .pipeline import Analysis, analyse_subjects, evidence
 TABLE = ("term", "test", "statistic", "df1", "df2", "p", "correction", "effect_size", "effect_size_name")
 CLASSICAL = ("term", "ss", "df", "ms", "F", "p", "ss_error", "df_error")
 SPHERICITY = ("term", "W", "p", "eps_gg", "eps_hf", "p_gg", "p_hf")
+_NO_SPHERICITY = pd.DataFrame(columns=SPHERICITY, dtype=float).astype({"term": str})
 SHARES = ("eta2", "eta2_partial", "eta2_generalized", "omega2", "omega2_partial", "cohens_f")
 
 
@@ -152,7 +153,7 @@ class Findings:
                 found = self.model.sphericity(hypothesis)
                 corrected = (self.model.test_term(term, "classical", kind).p[0] for kind in ("gg", "hf"))
                 rows.append((spell(term), found.W[0], found.p[0], found.gg[0], found.hf[0], *corrected))
-        return pd.DataFrame(rows, columns=SPHERICITY).astype(dict.fromkeys(SPHERICITY[1:], float))
+        return pd.DataFrame(rows, columns=SPHERICITY) if rows else _NO_SPHERICITY
 
     @cached_property
     def checks(self) -> list[Check]:

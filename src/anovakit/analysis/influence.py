@@ -36,7 +36,7 @@ def diagnose(found: Findings) -> Diagnostics:
         cooks_d = leverage
     else:
         residual = model.residuals[0] @ cells.basis.T
-        leverage = np.broadcast_to(model.design.to_rows(model.design.point_leverage)[:, None], y.shape)
+        leverage = np.broadcast_to(model.design.leverage[:, None], y.shape)
         variance = ((cells.basis @ model.pooled.sigma[0]) * cells.basis).sum(1)
         free = np.where((leverage < 1 - 1e-8) & ~model.exact[0], 1 - leverage, np.nan)
         cooks_d = residual**2 * leverage / (variance * free**2 * model.design.rank)

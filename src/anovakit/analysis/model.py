@@ -1,7 +1,5 @@
 """A study with its design, its fits under each method, and the tests of its terms."""
 
-from copy import copy
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -54,14 +52,6 @@ class Model:
         self.outcomes = len(study.cells.shift)
         self._fits: dict[str, Fit] = {"classical": self.pooled, "permutation": self.pooled}
         self._sphericity: dict[bytes, repeated.Sphericity] = {}
-
-    def with_ss_type(self, ss_type: int) -> "Model":
-        """The same fits, asked other hypotheses."""
-        other = copy(self)
-        other.options = replace(self.options, ss_type=ss_type)
-        vars(other).pop("hypotheses", None)
-        vars(other).pop("sums", None)
-        return other
 
     @cached_property
     def hypotheses(self) -> dict[Term, Hypothesis]:

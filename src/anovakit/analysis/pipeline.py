@@ -91,7 +91,11 @@ def decide(study: Study, options: Options, check: bool = True) -> Analysis:
         return Analysis(model, [], [], [], first, faults, notes)
     auto, possible, obstacle = options.method == "auto", np.ones(model.outcomes, dtype=bool), None
     shape, spread = (checks.shape(model), checks.spread(model)) if check or auto else ([], [])
-    rules = policy.rules(study.plan, evidence(model, shape, spread)) if auto else [policy.Rule("requested", options.method, possible)]
+    rules = (
+        policy.rules(study.plan, evidence(model, shape, spread))
+        if auto
+        else [policy.Rule("requested", options.method, possible)]
+    )
     # Leverages cost a pass over the rows, so they wait until a rule calls for HC3.
     if robust := next((rule.method for rule in rules if rule.method in ROBUST and rule.applies.any()), None):
         possible, obstacle = guards.robust_obstacle(model, robust)

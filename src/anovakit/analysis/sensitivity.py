@@ -10,10 +10,10 @@ from ..data.assemble import assemble
 from ..data.numbers import Array
 from ..errors import AnovakitError
 from ..formula.terms import Term, spell
+from ..inference.hypotheses import term_hypotheses
 from . import guards, policy
 from .findings import Findings
-from .model import Model, Result
-from .options import RANKED
+from .model import Result
 from .pipeline import analyse_study
 
 COLUMNS = ("term", "test", "statistic", "df1", "df2", "p", "agrees")
@@ -40,7 +40,8 @@ def sensitivity(found: Findings, unusual: Array) -> pd.DataFrame:
                         (p < found.options.alpha) == found.significant(term),
                     )
                 )
-    return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(COLUMNS[2:6], float) | {"agrees": bool})
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    return table if rows else table.astype(dict.fromkeys(COLUMNS[2:6], float) | {"agrees": bool})
 
 
 def permutes(found: Findings) -> bool:
@@ -54,15 +55,12 @@ def permutes(found: Findings) -> bool:
 def _alternatives(found: Findings, unusual: Array) -> Iterator[tuple[str, dict[Term, Result]]]:
     model, plan, method = found.model, found.plan, found.method
 
-    def under(other: Model, method: str, correction: str | None = None) -> dict[Term, Result]:
-        return {term: other.test_term(term, method, correction) for term in plan.terms}
-
     if not plan.is_mixed_model:
         robust, ranks = policy.robust_method(plan), policy.rank_method(plan) if found.study.rows else None
         robust = robust if robust and guards.robust_obstacle(model, robust)[0][0] else None
         for other in ("classical", robust, ranks, "permutation" if permutes(found) else None):
             if other and other != method:
-                yield other, under(model, other)
+                yield other, {term: model.test_term(term, other) for term in plan.terms}
         spherical = [term for term, hypothesis in model.hypotheses.items() if len(hypothesis.within) > 1]
         for correction in ("none", "gg", "hf") if method == "classical" else ():
             others = [term for term in spherical if found.results[term].correction[0] != correction]
@@ -74,7 +72,8 @@ def _alternatives(found: Findings, unusual: Array) -> Iterator[tuple[str, dict[T
     # With a covariate in an interaction, Type III tests the others where it is 0, which is no fair rival.
     fair = other_type == 2 or not any(len(term) > 1 and set(term) & set(plan.covariates) for term in plan.coded_terms)
     if len(plan.terms) > 1 and fair and not (other_type == 3 and model.design.null.size):
-        results = under(model.with_ss_type(other_type), method) if method not in (*RANKED, "permutation") else {}
+        asked = term_hypotheses(model.design, other_type) if method != "permutation" else {}
+        results = {term: model.test(hypothesis, method) for term, hypothesis in asked.items()}
         differs = {
             t: r for t, r in results.items() if not np.isclose(r.statistic, found.results[t].statistic, rtol=1e-6)
         }

@@ -31,18 +31,25 @@ def read_text(path: Path, encoding: str | None) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a")
 
 
+def _separator(sample: str) -> str:
+    present = [mark for mark in ",;\t|" if mark in sample] or [","]
+    if len(present) == 1:
+        return present[0]
+    import clevercsv  # a fifth of a second, so only where there is a choice
+
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=present)
+    return (dialect and dialect.delimiter) or present[0]
+
+
 def read_grid(path: Path, encoding: str | None, sep: str | None) -> tuple[pd.DataFrame, str, list[int]]:
     """The cells, the separator, and the number of fields on each of the first lines."""
-    import clevercsv
-
     text = read_text(path, encoding)
     if hint := re.match(r'"?sep=(.)"?[ \t]*(?=[\r\n])', text):  # Excel's own first line
         sep, text = sep or hint[1], text[hint.end() :]
-    lines = list(islice(io.StringIO(text, newline=None), _SAMPLE))
+    lines = list(islice(io.StringIO(text[:5_000_000], newline=None), _SAMPLE))
     if sep is None:
         sample = "".join(line for line in lines if line.strip() and not line.startswith("#"))
-        dialect = clevercsv.Sniffer().sniff(sample[:200_000], delimiters=list(",;\t|")) if sample else None
-        sep = (dialect and dialect.delimiter) or ("\t" if path.suffix.lower() == ".tsv" else ",")
+        sep = _separator(sample[:200_000])
     sep = "\t" if sep == "\\t" else sep
     if not isinstance(sep, str) or len(sep) != 1:
         raise AnovakitError(f'`sep` is one character, such as ";", not {sep!r}.')
@@ -52,7 +59,7 @@ def read_grid(path: Path, encoding: str | None, sep: str | None) -> tuple[pd.Dat
     try:
         fields = [len(row) for row in csv.reader(lines, delimiter=sep, skipinitialspace=sep != " ")]
         grid = pd.read_csv(
-            io.StringIO(text, newline=None),
+            io.BytesIO(text.encode()),
             sep=sep,
             header=None,
             names=range(max(fields, default=0) + 1),

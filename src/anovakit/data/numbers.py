@@ -50,9 +50,12 @@ class Spelling:
 
     def values(self, mark: str) -> Array:
         """The numbers under one decimal mark; NaN for all else."""
-        text = self.text[self.fits[mark]].str.replace(f"[{'.' if mark == ',' else ','}{_SPACES}]", "", regex=True)
+        text = self.text[self.fits[mark]]
+        if mark == "," or text.str.contains(f"[,+−{_SPACES}]").any():
+            text = text.str.replace(f"[{'.' if mark == ',' else ','}+{_SPACES}]", "", regex=True)
+            text = text.str.replace(",", ".").str.replace("−", "-")
         values = np.full(len(self.text), np.nan)
-        values[self.fits[mark]] = text.str.replace(",", ".").str.replace("−", "-").astype(float)
+        values[self.fits[mark]] = text.astype("float64[pyarrow]" if text.dtype.storage == "pyarrow" else float)
         return values
 
 

@@ -76,6 +76,7 @@ class Design:
         self.null[aliased, np.arange(len(aliased))] = -1
         self.ones = z[:, :, 0].ravel()
         self.constant = self.ones @ self.basis
+        self.constant[np.abs(self.constant) < 1e-13 * study.n**0.5] = 0
         self.has_constant = bool(np.linalg.norm(self.ones - self.basis @ self.constant) < 1e-10 * study.n**0.5)
 
     def coordinates(self, rows: Array) -> Array:
@@ -93,51 +94,52 @@ class Design:
         if self.null.size and len(rows):
             left, values, _ = np.linalg.svd(self.null[columns])
             rows = left[:, (values > 1e-7).sum() :].T @ rows
-        return np.linalg.qr(rows.T).Q.T
+        return np.linalg.qr(rows.T).Q.T * rows.any(0)  # an exact 0 on the constant keeps the outcome's offset out
 
     @cached_property
     def cell_rows(self) -> Array:
         """(c, rank) the design row at each cell's mean."""
         return self.basis.reshape(len(self.weight), -1, self.rank)[:, 0] / self.weight[:, None]
 
+    @cached_property
+    def _slopes(self) -> Array:
+        """(c, q, rank) how each cell's design row moves with each covariate product."""
+        of_product = self.coding.source == np.arange(1, self.study.cells.z_mean.shape[1] + 1)[:, None]
+        return (self.factor_part[:, None] * of_product / self.scale) @ self.inverse
+
+    def _stacks(self) -> Iterator[tuple[Array, slice | Array, Array]]:
+        """Cells of equal size, their rows, and their (cells, size, q) centred covariate products."""
+        z = self.study.z
+        for which, rows, shape in equal_cells(self.study.cells.n):
+            yield which, rows, z[:, rows].reshape(len(z), *shape).transpose(1, 2, 0)
+
     def points(self) -> Iterator[tuple[Array, Array]]:
         """Distinct design rows, a block at a time, with their positions: cells, or with covariates rows."""
-        cells, z = self.study.cells, self.study.z
-        q = cells.z_mean.shape[1]
-        if not q:
-            yield np.arange(len(cells.n)), self.cell_rows
+        if not self.study.covariates.products:
+            yield np.arange(len(self.weight)), self.cell_rows
             return
-        of_product = self.coding.source == np.arange(1, q + 1)[:, None]
-        slopes = (self.factor_part[:, None] * of_product / self.scale) @ self.inverse
-        for which, rows, shape in equal_cells(cells.n):
-            block, at = z[:, rows].reshape(q, *shape), np.arange(z.shape[1])[rows].reshape(shape)
-            step = max(1, _BLOCK // (len(which) * self.rank))
-            for start in range(0, shape[1], step):
-                part = block[..., start : start + step].transpose(1, 2, 0) @ slopes[which]
-                part += self.cell_rows[which, None]
+        every = np.arange(self.study.n)
+        for which, rows, z in self._stacks():
+            at, step = every[rows].reshape(z.shape[:2]), max(1, _BLOCK // (len(which) * self.rank))
+            for start in range(0, z.shape[1], step):
+                part = z[:, start : start + step] @ self._slopes[which] + self.cell_rows[which, None]
                 yield at[:, start : start + step].ravel(), part.reshape(-1, self.rank)
-
-    @property
-    def point_count(self) -> int:
-        return self.study.n if self.study.covariates.products else len(self.weight)
-
-    def to_rows(self, values: Array, axis: int = 0) -> Array:
-        """Values of points, repeated for their rows."""
-        return values if self.study.covariates.products else values.repeat(self.study.cells.n, axis)
 
     def times(self, coefficients: Array) -> Array:
         """(m, n, w) the rows' design matrix times (m, rank, w) coordinates."""
-        values = np.empty((len(coefficients), self.point_count, coefficients.shape[2]))
-        for at, rows in self.points():
-            values[:, at] = rows @ coefficients
-        return self.to_rows(values, 1)
+        m, _, w = coefficients.shape
+        values = (self.cell_rows @ coefficients).repeat(self.study.cells.n, axis=1)
+        for which, rows, z in self._stacks() if self.study.covariates.products else ():
+            values[:, rows] += (z @ (self._slopes[which] @ coefficients[:, None])).reshape(m, -1, w)
+        return values
 
     def project(self, values: Array) -> Array:
         """(m, rank) coordinates of the least-squares fit to (m, n) values of the rows."""
         n = self.study.cells.n
-        if not self.study.covariates.products:
-            values = np.add.reduceat(values, n.cumsum() - n, axis=1)
-        return np.sum([values.take(at, axis=1) @ rows for at, rows in self.points()], axis=0)
+        found = np.add.reduceat(values, n.cumsum() - n, axis=1) @ self.cell_rows
+        for which, rows, z in self._stacks() if self.study.covariates.products else ():
+            found += (values[:, rows].reshape(len(values), len(which), 1, -1) @ z @ self._slopes[which]).sum((1, 2))
+        return found
 
     def dense(self) -> Array:
         """(n, rank) the rows' design matrix, whose columns are orthonormal."""
@@ -151,7 +153,11 @@ class Design:
 
     @cached_property
     def point_leverage(self) -> Array:
-        values = np.empty(self.point_count)
+        values = np.empty(self.study.n if self.study.covariates.products else len(self.weight))
         for at, rows in self.points():
             values[at] = np.einsum("ij,ij->i", rows, rows)
         return values
+
+    @property
+    def leverage(self) -> Array:
+        return self.point_leverage if self.study.covariates.products else self.point_leverage.repeat(self.study.cells.n)

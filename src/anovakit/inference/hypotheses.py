@@ -43,13 +43,19 @@ def _with_r_bases(design: Design, hypotheses: dict[Term, Hypothesis], ss_type: i
     the term is not adjusted for everything else.
     """
     plan = design.study.plan
-    coded = design if plan.unstructured else Design(design.study, Coding(design.study, plan.coded, design.terms, "treatment"))
+    coded = (
+        design
+        if plan.unstructured
+        else Design(design.study, Coding(design.study, plan.coded, design.terms, "treatment"))
+    )
     columns = design.basis.T @ coded.matrix * coded.scale
     for term, hypothesis in hypotheses.items():
         own = hypothesis.between @ columns[:, [other == term for other in coded.coding.terms]]
         if hypothesis.df > 1 and own.shape[1] == hypothesis.df:
             q, r = np.linalg.qr(own)
-            sequential = not plan.unstructured and (ss_type == 1 or hypothesis.given is not None or len(hypotheses) == 1)
+            sequential = not plan.unstructured and (
+                ss_type == 1 or hypothesis.given is not None or len(hypotheses) == 1
+            )
             spelling = q.T / r.diagonal()[:, None] if sequential else np.linalg.inv(own)
             hypotheses[term] = replace(hypothesis, spelling=spelling)
     return hypotheses

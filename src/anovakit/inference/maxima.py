@@ -17,6 +17,7 @@ from ..data.numbers import Array
 from .distributions import t_critical, t_tails
 
 _KNOTS = np.concatenate([np.arange(0, 7, 0.02), np.geomspace(7, 37, 60)])  # S(37) is about 1e-300
+_ALMOST_1 = np.nextafter(1, 0)
 _STEPS = np.arange(-5, 4.001, 0.05)
 
 
@@ -59,7 +60,7 @@ def all_pairs(means: int) -> Maximum:
     step = 0.25 if means <= 12 else 0.125
     z = width / 2 + np.arange(-8, 8, step)  # where the largest mean lies
     top = special.ndtr(z)
-    outside = -np.expm1((means - 1) * np.log1p(-np.minimum(special.ndtr(z - width) / top, 1)))
+    outside = -np.expm1((means - 1) * np.log1p(-np.minimum(special.ndtr(z - width) / top, _ALMOST_1)))
     density = means * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) * top ** (means - 1)
     return _tabulated(means * (means - 1) // 2, (density * outside).sum(1) * step)
 
@@ -95,7 +96,7 @@ def _one_factor_tail(loadings: Array) -> Array:
     for loading, count in zip(*np.unique(np.abs(loadings).round(10), return_counts=True), strict=True):
         own = np.sqrt(1 - loading**2)
         outside = special.ndtr((loading * z - w) / own) + special.ndtr((-loading * z - w) / own)
-        log_inside += count * np.log1p(-np.minimum(outside, 1))
+        log_inside += count * np.log1p(-np.minimum(outside, _ALMOST_1))
     return -np.expm1(log_inside) @ np.exp(-(z**2) / 2) * step * np.sqrt(2 / np.pi)
 
 

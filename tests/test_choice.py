@@ -1,0 +1,122 @@
+"""The automatic choice, the permutation test and the sensitivity table."""
+
+from itertools import combinations, product
+
+import calibration
+import numpy as np
+import pandas as pd
+import pytest
+import scenarios
+from support import close, crossed, repeated
+
+import anovakit as ak
+from anovakit.analysis import policy
+
+
+def chosen(formula, frame, y, **options):
+    table = ak.anova_many(formula, pd.concat([frame, pd.DataFrame(y.T)], axis=1), range(len(y)), **options)
+    return table.test.value_counts(normalize=True)
+
+
+def test_each_kind_of_data_mostly_gets_its_test():
+    rng, frame = np.random.default_rng(0), crossed(a=3, n=30)
+    assert chosen("~ a", frame, rng.normal(size=(300, 90)))["classical"] > 0.85
+    assert chosen("~ a", frame, rng.normal(size=(300, 90)) * np.repeat([1, 2, 4], 30))["welch"] > 0.95
+    assert chosen("~ a", frame, rng.exponential(size=(300, 90)))["kruskal"] > 0.85
+    assert chosen("~ x", frame, rng.normal(size=(300, 90)))["classical"] > 0.85
+    assert chosen("~ x", frame, rng.normal(size=(300, 90)) * np.exp(frame.x.to_numpy() / 3))["hc3"] > 0.9
+    assert chosen("~ t", repeated(n=[20], t=4), rng.lognormal(size=(300, 80)), subject="id")["friedman"] > 0.7
+    assert chosen("~ a", crossed(a=2, n=100_000), rng.gamma(8, size=(1, 200_000))).index[0] in ("classical", "welch")
+
+
+@pytest.mark.parametrize(
+    ("name", "formula", "test", "pairs", "evidence"),
+    [
+        ("machines", "length ~ machine", "welch", "games-howell", "Levene"),
+        ("waiting", "minutes ~ clinic", "kruskal", "dunn", "Shapiro"),
+    ],
+)
+def test_a_decision_gives_its_evidence_and_override_and_pairs_follow_it(name, formula, test, pairs, evidence):
+    report = ak.anova(formula, ak.example(name))
+    assert report.table.test[0] == test and set(report.posthoc().method) == {pairs}
+    assert evidence in report.decisions[0] and 'method="classical"' in report.decisions[0]
+    assert test != "kruskal" or "mean" not in report.apa()
+
+
+def test_the_sphericity_rule():
+    found = policy.correction(np.array([0.5, 0.5, 0.01, 0.01, np.nan]), np.array([0.9, 0.7, 0.8, 0.7, 0.8]), "auto")
+    assert found.tolist() == ["none", "gg", "hf", "gg", "hf"]
+
+
+@pytest.mark.parametrize("family", scenarios.FAMILIES)
+def test_the_calibration_equals_anova_sample_by_sample(family):
+    every = list(scenarios.FAMILIES[family]())
+    for scenario in every[:: len(every) // 2]:
+        y = calibration.draw(scenario, 8)
+        analysis, roles = calibration.analyse(scenario, y), dict(scenario.roles)
+        door = ak.regress if roles.pop("regression", False) else ak.anova
+        tables = [door(f"y {scenario.formula}", scenario.frame.assign(y=sample), **roles).table for sample in y]
+        assert [table.test[0] for table in tables] == analysis.methods.tolist()
+        close([table.p for table in tables], np.array([analysis.result(t).p for t in analysis.model.plan.terms]).T)
+
+
+def test_the_choice_holds_its_level_where_f_does_not():
+    scenario = next(s for s in scenarios.one_way() if s.name == "(10, 20, 40) SD (3, 1) normal")
+    p = calibration.p_values(calibration.analyse(scenario, calibration.draw(scenario, 4000)), ("a",))
+    assert np.mean(p["auto"] < 0.05) < 0.065 < 0.15 < np.mean(p["always F"] < 0.05)
+
+
+def test_permutation_approaches_the_exact_test():
+    y = np.array([1.2, 3.4, 2.2, 9.9, 0.4, 5.1, 7.7, 6.3, 12.0, 4.8])
+    gaps = [abs(2 * y[list(half)].sum() - y.sum()) for half in combinations(range(10), 5)]
+    data = pd.DataFrame({"a": list("aaaaabbbbb"), "y": y})
+    report = ak.anova("y ~ a", data, method="permutation")
+    close(report.table.p, np.mean(np.array(gaps) >= gaps[0] - 1e-9), atol=0.015)  # three standard errors
+    assert report.table.p[0] == ak.anova("y ~ a", data[::-1], method="permutation").table.p[0]
+    assert report.table.p[0] != ak.anova("y ~ a", data, method="permutation", seed=1).table.p[0]
+
+
+def test_permutation_stays_within_subjects():
+    change = np.array([0.9, -0.3, 1.4, 0.2, 2.0, -0.6, 0.8, 1.1])
+    sums = np.abs(np.array(list(product([1, -1], repeat=8))) @ change)
+    data = {"pre": 100.0 * np.arange(8), "post": 100.0 * np.arange(8) + change}
+    report = ak.anova("y ~ t", data, wide=["pre", "post"], method="permutation")
+    close(report.table.p, np.mean(sums >= sums[0] - 1e-9), atol=0.012)
+
+
+def test_permutation_removes_the_other_terms_first():
+    data = crossed(a=2, b=3, n=6)
+    moved = data.assign(y=data.y + 50 * (data.b == "b2"))
+    assert (
+        ak.anova("y ~ a + b", data, method="permutation").table.p[0]
+        == ak.anova("y ~ a + b", moved, method="permutation").table.p[0]
+    )
+
+
+def test_an_outlier_is_named_kept_and_its_weight_shown():
+    data = crossed(a=2, n=10).assign(y=np.tile(np.linspace(-1, 1, 10), 2) + np.repeat([0, 1.5], 10))
+    data.index = [f"r{i}" for i in range(20)]
+    data.loc["r3", "y"] = 25
+    report = ak.anova("y ~ a", data[::-1], method="classical")
+    assert report.fit.n == 20 and any("Outlying row" in note and "r3" in note for note in report.notes)
+    row = report.sensitivity.set_index("test").loc["without outliers"]
+    close(row.p, ak.anova("y ~ a", data.drop("r3"), method="classical").table.p[0])
+    assert not row.agrees and "depends on the analysis" in str(report)
+
+
+def test_sensitivity_holds_the_other_type_and_corrections():
+    data = repeated(n=[8, 11], t=4)
+    table = ak.anova("y ~ g * t", data, subject="id", method="classical", correction="gg").sensitivity
+    for name, options in {
+        "type 3": {"ss_type": 3},
+        "hf": {"correction": "hf"},
+        "uncorrected": {"correction": "none"},
+        "welch": {"method": "welch"},
+    }.items():
+        other = ak.anova("y ~ g * t", data, subject="id", **{"method": "classical", "correction": "gg"} | options)
+        close(table.set_index(["term", "test"]).p["t", name], other.table.p[1])
+
+
+def test_the_report_says_when_no_test_holds_its_level():
+    data = crossed(a=3, n=15).assign(y=np.random.default_rng(0).lognormal(size=45) * np.repeat([1, 3, 9], 15))
+    assert "false-positive rate" in ak.anova("y ~ a", data).notes[0]
