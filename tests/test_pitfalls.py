@@ -117,13 +117,13 @@ def test_hc3_keeps_ordinary_effect_sizes_and_checks_leverage():
 
 
 def test_timestamps_and_large_offsets_cost_no_digits():
-    data = crossed(a=3, n=8).assign(x=lambda d: (d.x * 1e5).round(), y=lambda d: (d.y * 64).round() / 64)
+    data = crossed(a=3, n=8).assign(x=lambda d: (d.x * 3.6e6).round(), y=lambda d: (d.y * 64).round() / 64)
     plain, moved = (
         ak.regress("y ~ a * x", rows, method="classical")
         for rows in (data, data.assign(x=data.x + 1.7e12, y=data.y + 1e12))
     )
-    close(moved.classical.F, plain.classical.F, rtol=1e-7)
-    close(moved.posthoc("a").statistic, plain.posthoc("a").statistic, rtol=1e-7)
+    close(moved.classical.F, plain.classical.F)
+    close(moved.posthoc("a").statistic, plain.posthoc("a").statistic)
 
 
 def test_subjects_far_apart_cost_no_digits():

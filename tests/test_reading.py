@@ -85,7 +85,7 @@ def test_missing_values_are_counted_and_a_quoted_na_is_a_label(tmp_path):
     ("content", "message"),
     [
         (TEXT.replace("1012.5", "1O12.5"), "row 7 has '1O12.5'"),
-        (TEXT.replace("low", "Low", 1), "differ only in case"),
+        *((TEXT.replace("low", slip, 1), "differ only in case") for slip in ("Low", "low.", "ｌｏｗ")),
         (CLEAN.iloc[:, [0, 1, 1]].to_csv(index=False), "duplicate column names"),
         (TEXT.replace("score", "score, in points"), "3 names, but the rows have 2 fields"),
         (TEXT.replace("1012.5", "1012,5"), "Row 7 .* more fields"),

@@ -43,7 +43,7 @@ def _names(found: Findings, between: Coding, within: Coding) -> tuple[list[str],
     """Column names in the formula's order, and where each stands among between-by-within columns."""
     variables, terms = list(found.plan.formula.variables), [set(), *map(set, found.plan.terms)]
     parts = [b | w for b in between.names() for w in within.names()]
-    order = np.argsort([terms.index(set(part)) for part in parts], kind="stable")
+    order = np.argsort([terms.index({*b, *w}) for b in between.terms for w in within.terms], kind="stable")
     return [":".join(parts[i][v] for v in variables if v in parts[i]) or "Intercept" for i in order], order
 
 

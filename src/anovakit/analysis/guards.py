@@ -99,11 +99,11 @@ def outcome_faults(model: Model) -> list[str | None]:
         "kruskal",
         "friedman",
     )
-    overflow = ~np.isfinite(cells.total).all(1)
+    overflow = ~(cells.total.max(1) < 1e120) | ((cells.total.max(1) < 1e-120) & ~constant & ~within_moves)
     faults: list[str | None] = [None] * model.outcomes
     for i in np.flatnonzero(constant | overflow | (model.exact & (not tolerated))):
         if overflow[i]:
-            faults[i] = "is too large to compute with. Divide it by a constant."
+            faults[i] = "is too large or too small to compute with. Multiply it by a constant."
         elif constant[i]:
             faults[i] = (
                 f"is constant ({cells.shift[i]:g} in every row), so there is nothing to explain. Check the column."

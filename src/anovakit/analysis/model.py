@@ -113,9 +113,12 @@ class Model:
                     table[term] = line._replace(ss=np.array([found[frozenset(term)]]))
         return table
 
-    @property
+    @cached_property
     def uses_pingouin(self) -> bool:
-        return bool(self.plan.repeated) and repeated.pingouin_handles(self.study, self.options.ss_type)
+        """It finds each error by subtraction, and divides by zero where next to none is left."""
+        if not (self.plan.repeated and repeated.pingouin_handles(self.study, self.options.ss_type)):
+            return False
+        return all(line.ss_error[0] > 1e-10 * line.ss[0] for line in map(self.sums_of, self.hypotheses.values()))
 
     def sphericity(self, hypothesis: Hypothesis) -> repeated.Sphericity:
         key = hypothesis.within.tobytes()

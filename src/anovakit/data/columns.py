@@ -129,7 +129,7 @@ def as_codes(column: pd.Series, name: str, exact: bool = False, identifier: bool
             levels = list(dict.fromkeys(value for value in values if value is not None))
         levels = levels if identifier else _ordered(levels, name)
         if not exact:
-            _refuse_case_slips(levels, name)
+            _refuse_slips(levels, name)
     position = {level: i for i, level in enumerate(levels)}
     recode = np.array([*(position.get(value, -1) for value in values), -1], dtype=np.int32)
     return recode[np.asarray(codes)], tuple(levels)
@@ -174,14 +174,15 @@ def _by_date(levels: Sequence[str], name: str) -> list[str]:
     return list(orders.pop()) if orders else []
 
 
-def _refuse_case_slips(levels: list[Any], name: str) -> None:
+def _refuse_slips(levels: list[Any], name: str) -> None:
     seen: dict[str, str] = {}
     for level in levels:
         if not isinstance(level, str):
             return
-        first = seen.setdefault(level.casefold(), level)
+        first = seen.setdefault(unicodedata.normalize("NFKC", level).casefold().rstrip(".,;"), level)
         if first != level and not _GENOTYPE.fullmatch(level.casefold()):
             raise AnovakitError(
-                f"`{name}` has the labels {first!r} and {level!r}, which differ only in case. If they are one "
+                f"`{name}` has the labels {first!r} and {level!r}, which differ only in case, width or a final "
+                "stop. If they are one "
                 f"level, spell them alike; if they are two, write `C({name})` or make the column a Categorical."
             )

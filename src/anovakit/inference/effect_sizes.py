@@ -15,7 +15,7 @@ def magnitude(share: float) -> str | float:
 
 def eta_interval(statistic: float, df1: float, df2: float, alpha: float) -> tuple[float, float]:
     """Two-sided limits of partial eta squared."""
-    if not np.isfinite(statistic):
+    if not np.isfinite(statistic + df2):
         return np.nan, np.nan
     low, high = (_noncentrality(statistic, df1, df2, level) for level in (1 - alpha / 2, alpha / 2))
     return low / (low + df1 + df2 + 1), high / (high + df1 + df2 + 1)

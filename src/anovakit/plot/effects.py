@@ -8,7 +8,7 @@ from matplotlib.collections import LineCollection
 from ..analysis import means, pairs
 from ..analysis.findings import Findings
 from ..analysis.options import RANKED
-from ..analysis.selection import factors_named, resolve
+from ..analysis.selection import compared, factors_named, resolve
 from ..data.columns import label, tidy
 from ..data.numbers import Array
 from ..data.reduce import combine
@@ -36,11 +36,15 @@ def _roles(found: Findings, x: Any, hue: Any, panel: Any) -> tuple[str, tuple[st
         raise AnovakitError("There is nothing to put on the x axis: this report has no free factor and no rows.")
     if len({x, *lines, *panels}) < 1 + len(lines + panels):
         raise AnovakitError("`x`, `hue` and `panel` must name different variables.")
-    if hue is None and panel is None:  # a factor with many levels, such as blocks, is averaged over
-        nested = found.model.design.coding.parents
+    nested = found.model.design.coding.parents
+    if hue is None and panel is None and x in nested:
+        lines, panels = nested[x][-1:], nested[x][-2:-1]
+    elif hue is None and panel is None:  # a factor with many levels, such as blocks, is averaged over
         rest = [n for n in plan.factors if n != x and n not in nested and len(study.levels[n]) <= _MOST_PANELS]
         rest = [n for n in rest if x in numeric or any(n in term and len(term) > 1 for term in plan.terms)]
         lines, panels = tuple(rest[:1]), tuple(rest[1:2])
+    if absent := [p for name in (x, *lines, *panels) for p in nested.get(name, ()) if p not in (x, *lines, *panels)]:
+        raise AnovakitError(f"A nested factor is drawn inside its parent. Put `{absent[0]}` in `hue=` or `panel=`.")
     if panels and len(study.levels[panels[0]]) > 3 * _MOST_PANELS:
         raise AnovakitError(f"`{panels[0]}` has too many levels for panels. Put it in `x=` or `hue=`.")
     return x, lines, panels
@@ -202,8 +206,10 @@ def _annotate(found: Findings, axes: list[Any], names: tuple[str, ...], series: 
     study, (bottom, top) = found.study, axes[0].get_ylim()
     step, used = 0.075 * (top - bottom), 1
     if kind == "letters":
-        at = grid.margins(found.model.design, names)
-        for codes, text in zip(at.codes, pairs.letters(found, names[-1], names[:-1])["letters"], strict=True):
+        table = pairs.letters(found, names[-1], names[:-1])
+        keys = sum(compared(found.model.design, names[-1], names[:-1])[::-1], ())
+        for row, text in zip(table.itertuples(index=False), table["letters"], strict=True):
+            codes = [study.levels[name].index(row[keys.index(name)]) for name in names]
             s = codes[-2] if series > 1 else 0
             shift = (s - (series - 1) / 2) * 0.7 / series
             colour = look(s, series)["color"] if series > 1 else INK
