@@ -196,7 +196,8 @@ def interfaces() -> None:
 
 PEER_SCRIPT = """import sys, pandas as pd, pingouin as pg
 d = pd.read_csv(sys.argv[1])
-print(pg.normality(d, "y", "g"), pg.homoscedasticity(d, "y", "g"), pg.anova(d, "y", "g"), pg.pairwise_tukey(d, "y", "g"))"""
+for step in pg.normality, pg.homoscedasticity, pg.anova, pg.pairwise_tukey:
+    print(step(d, "y", "g"))"""
 
 
 def processes() -> None:

@@ -11,6 +11,7 @@ from scipy import linalg
 from .. import limits
 from ..data.columns import label
 from ..data.numbers import Array
+from ..data.reduce import r_factor
 from ..engines.coding import Coding
 from ..engines.design import Design
 from ..errors import AnovakitError, one_of
@@ -98,7 +99,7 @@ def vif(found: Findings) -> pd.DataFrame:
     design = Design(found.study, _codings(found, "treatment", None)[0])
     kept = [j for j in design.kept if design.coding.terms[j]]
     centred = _centred(design)[:, kept]
-    root = np.linalg.qr(centred / np.linalg.norm(centred, axis=0), mode="r")
+    root = r_factor(centred / np.linalg.norm(centred, axis=0))
     solvable = len(root) == len(kept) and np.abs(root.diagonal()).min(initial=1) > 1e-12
     inverse = linalg.solve_triangular(root, np.eye(len(kept))) if solvable else np.full((len(kept),) * 2, np.nan)
     rows = []

@@ -112,7 +112,9 @@ def trend(found: Findings, factor: Any, by: Any = None, scores: Any = None, adju
     if len(np.unique(at[np.isfinite(at)])) != len(levels) or len(at) != len(levels):
         raise AnovakitError(f"`scores` needs a different number for each level: {listing(map(label, levels))}.")
     matrix = Poly((at - at.mean()) / at.std()).code_without_intercept(list(at)).matrix
-    family = {name: {(i,): w for i, w in enumerate(column)} for name, column in zip(_DEGREES, matrix.T, strict=False)}
+    family: dict[str, Weights] = {
+        name: {(i,): w for i, w in enumerate(column)} for name, column in zip(_DEGREES, matrix.T, strict=False)
+    }
     return _test_family(found, names, fixed, family, adjust)
 
 

@@ -119,7 +119,7 @@ def outcome_faults(model: Model) -> list[str | None]:
 def flat_cells(model: Model) -> Array:
     """(m, c) the cells whose own variance cannot be estimated: one row, or constant."""
     cells = model.study.cells
-    return (np.diagonal(cells.rest, axis1=2, axis2=3) <= model.noise[:, None]).all(2)
+    return (np.diagonal(cells.rest, axis1=2, axis2=3) - model.noise[:, None]).max(2) <= 0
 
 
 def robust_obstacle(model: Model, method: str) -> tuple[Array, Note | None]:
@@ -128,7 +128,7 @@ def robust_obstacle(model: Model, method: str) -> tuple[Array, Note | None]:
     if method == "welch":
         flat = flat_cells(model)
         names = tuple(study.describe(study.plan.coded, codes) for codes in study.cells.codes[flat[0]])
-        return ~flat.any(1), note("flat_cells", cells=names) if names else None
+        return flat.sum(1) == 0, note("flat_cells", cells=names) if names else None
     if study.plan.covariates and study.rows is None:
         return ~possible, note("needs_rows")
     if model.design.point_leverage.max() > 1 - 1e-8:

@@ -70,7 +70,7 @@ def _batches(bound: Bound, options: Options, usable: list[int]) -> Iterator[tupl
     cell, count = combine([bound.rows.codes[name] for name in plan.coded], len(bound.rows))
     bound = bound.select(cell.argsort(kind="stable"))
     n, seen = np.bincount(cell, minlength=count), ~np.isnan(bound.rows.y)
-    whole, some = seen.all(2), seen.any(2)
+    whole, some = seen.sum(2) == seen.shape[2], seen.sum(2) > 0
     # Without covariates the units of a cell are interchangeable, so only how many are left in each matters.
     signature = whole if plan.covariates else np.add.reduceat(whole, n.cumsum() - n, axis=1, dtype=int)
     groups = defaultdict(list)

@@ -1,5 +1,6 @@
 """Pairwise comparisons and compact letter displays, for every design."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -167,7 +168,7 @@ def letters(found: Findings, factor: Any, by: Any = None, method: str = "auto") 
     estimates, shown = iter(table["mean"]), []
     for group in families(design, names, fixed):
         values = np.array([next(estimates) for _ in group.codes])
-        pairs = zip(*np.triu_indices(len(values), 1), strict=True)
+        pairs = combinations(range(len(values)), 2)
         different = [pair for pair in pairs if next(p) < found.options.alpha]
         order = [i for i in np.argsort(-values, kind="stable") if not np.isnan(values[i])]
         found_letters = letter_groups(order, different)

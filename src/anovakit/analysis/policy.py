@@ -103,4 +103,4 @@ def wants_model(option: str, incomplete: Array) -> bool:
 
 def wants_kenward_roger(option: str, subjects_df: int, cells: int) -> bool:
     """Satterthwaite's F is too liberal for an unstructured covariance estimated from few subjects."""
-    return option == "kenward-roger" or (option == "auto" and cells > 2 and subjects_df < 10 * (cells - 1))
+    return option == "kenward-roger" or (option == "auto" and cells > 2 and subjects_df < max(28, 10 * (cells - 1)))

@@ -46,7 +46,7 @@ class Review:
     @cached_property
     def sensitivity(self) -> pd.DataFrame:
         seen = self.diagnostics
-        unusual = np.zeros(0, dtype=bool) if seen is None else (seen.outlier | seen.influential).any(1)
+        unusual = np.zeros(0, dtype=bool) if seen is None else (seen.outlier | seen.influential).max(1)
         return sensitivity(self.found, unusual)
 
     @cached_property
@@ -56,7 +56,7 @@ class Review:
             unit = "subject" if plan.subject else "row"
             for kind, marks in (("outliers", seen.outlier), ("influential", seen.influential)):
                 if marks.any():
-                    notes.append(note(kind, unit=unit, rows=self._labels(marks.any(1))))
+                    notes.append(note(kind, unit=unit, rows=self._labels(marks.max(1))))
         if len(plan.covariates) > 1 and plan.formula.intercept and all(len(term) == 1 for term in plan.coded_terms):
             high = vif(found).query("vif_per_df > 10")
             notes += [note("collinear", terms=tuple(high["term"]), most=high["vif_per_df"].max())] * (len(high) > 1)

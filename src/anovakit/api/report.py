@@ -22,7 +22,8 @@ from ..document.notes import words
 from ..errors import AnovakitError, quietly
 from .export import Export
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def _public(function: Callable[P, T]) -> Callable[P, T]:

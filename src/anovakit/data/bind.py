@@ -173,7 +173,7 @@ def outcome_matrix(frame: pd.DataFrame, names: list[Any], formula: Formula) -> t
     plain = np.array([dtype.kind in "iufb" for dtype in block.dtypes])
     y = np.full((len(names), len(frame)), np.nan)
     y[plain] = block.loc[:, plain].to_numpy(dtype=float, na_value=np.nan).T
-    reasons = {}
+    reasons: dict[Any, str] = {}
     for i in np.flatnonzero(~plain | np.isinf(y).any(1)):
         try:
             y[i] = as_numbers(block.iloc[:, i], str(names[i]))

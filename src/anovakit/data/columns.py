@@ -163,7 +163,7 @@ def _by_date(levels: Sequence[str], name: str) -> list[str]:
     orders = set()
     for layout in _DATE_FORMATS:
         try:
-            orders.add(tuple(sorted(levels, key=lambda text, f=layout: datetime.strptime(text, f))))  # type: ignore[misc]
+            orders.add(tuple(text for _, text in sorted((datetime.strptime(text, layout), text) for text in levels)))
         except ValueError:
             continue
     if len(orders) > 1:

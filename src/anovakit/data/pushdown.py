@@ -22,16 +22,18 @@ from .columns import as_codes, label, locate
 from .notes import Note, note
 from .numbers import Array
 from .read import as_frame
-from .reduce import Cells, from_moments
+from .reduce import Cells, from_moments, r_factor
 from .roles import SAMPLE, are_codes
 from .study import Bound, Plan, Rows, Study
 
-_BATCH = 20_000_000  # rows whose values an engine holds at once to find exact medians
+_MOST_CELLS = 40_000
+_BATCH = 36_000_000  # rows whose values an engine holds at once to find exact medians; Polars needs more for each
 
 
 def _collect(frame: Any) -> pd.DataFrame:
     try:
-        return as_frame(frame.collect().to_native())
+        options = {"engine": "streaming"} if frame.implementation.is_polars() else {}
+        return as_frame(frame.collect(**options).to_native())
     except AnovakitError:
         raise
     except Exception as error:  # each engine has its own errors
@@ -153,7 +155,8 @@ def reduced(formula: Formula, frame: Any, roles: Roles) -> Study:
     keys = {f"k{i}": source.key(name) for i, name in enumerate(factors)} or {"k0": nw.lit(0)}
     data = source.frame.select(**numbers, **keys)
     data, counts, more = _merge_spellings(data, list(keys), plan)
-    table = pd.concat([_moments(batch, list(keys), list(numbers), not others) for batch in _batches(data, counts)])
+    batches = _batches(data, counts, [] if others else list(keys))
+    table = pd.concat([_moments(batch, list(keys), list(numbers), not others) for batch in batches])
     for j, name in enumerate([*(":".join(name for name, _ in p) for p in covariates.products), outcome.name]):
         if not np.isfinite(table[f"s{j}_{j}"]).all() or (table[f"known{j}"] != table["n"]).any():
             raise _undefined(name)
@@ -176,11 +179,10 @@ def reduced(formula: Formula, frame: Any, roles: Roles) -> Study:
     return replace(study, spread=from_moments(codes, n, distance / n, squares.clip(0)), medians=median)
 
 
-def _merge_spellings(data: Any, keys: list[str], plan: Plan) -> tuple[Any, pd.Series, list[Note]]:
-    """Clean text labels as they are cleaned in memory. Also count the rows at each level of the first factor."""
-    most = limits.DESIGN_ENTRIES // limits.MODEL_COLUMNS
-    table = _collect(data.select(*keys).group_by(*keys).agg(n=nw.len()).head(most + 1))
-    limits.at_most(len(table), most, "cells or more", "Use fewer levels; a measurement goes in `covariates=`.")
+def _merge_spellings(data: Any, keys: list[str], plan: Plan) -> tuple[Any, pd.DataFrame, list[Note]]:
+    """Clean text labels as they are cleaned in memory. Also count the rows of each cell."""
+    table = _collect(data.select(*keys).group_by(*keys).agg(n=nw.len()).head(_MOST_CELLS + 1))
+    limits.at_most(len(table), _MOST_CELLS, "cells or more", "Use fewer levels; a measurement goes in `covariates=`.")
     total, notes = int(table["n"].sum()), []
     for name, key in zip(plan.factors, keys, strict=False):
         codes, levels = as_codes(table[key], name, plan.formula.variables[name].is_factor)
@@ -196,19 +198,25 @@ def _merge_spellings(data: Any, keys: list[str], plan: Plan) -> tuple[Any, pd.Se
             spelt = dict(zip(table[key].tolist(), (label(levels[code]) for code in codes), strict=True))
             data = data.with_columns(nw.col(key).replace_strict(spelt, default=nw.lit(""), return_dtype=nw.String))
             table = table.assign(**{key: [spelt[value] for value in table[key].tolist()]})
-    return data, table.groupby(keys[0], observed=True)["n"].sum(), notes
+    return data, table, notes
 
 
-def _batches(data: Any, counts: pd.Series) -> Iterator[Any]:
-    if counts.sum() <= _BATCH or len(counts) == 1:
+def _batches(data: Any, counts: pd.DataFrame, keys: list[str]) -> Iterator[Any]:
+    """The rows in parts that each hold whole cells, and no more than a median's worth of memory if possible."""
+    if not keys or counts["n"].sum() <= _BATCH // (4 if data.implementation.is_polars() else 1):
         yield data
         return
-    for _, levels in counts.groupby((counts.cumsum() - 1) // _BATCH):
-        yield data.filter(nw.col("k0").is_in(levels.index.tolist()))
+    sizes = counts.groupby(keys[0], observed=True)["n"].sum()
+    halves = np.array_split(np.arange(len(sizes)), min(2, len(sizes)))
+    for levels in (sizes.index[half].tolist() for half in halves):
+        part = counts[counts[keys[0]].isin(levels)]
+        yield from _batches(data.filter(nw.col(keys[0]).is_in(levels)), part, keys[len(levels) == 1 :])
 
 
 def _moments(data: Any, keys: list[str], numbers: list[str], medians: bool) -> pd.DataFrame:
     """Sums and cross-products about a first estimate of each cell's means, which keeps every digit."""
+    if data.implementation.is_polars():  # its median keeps each row's labels in memory
+        data = data.with_columns(nw.selectors.string().cast(nw.Categorical))
     centres = {f"c{j}": nw.col(name).mean() for j, name in enumerate(numbers)}
     centres |= {"median": nw.col(numbers[-1]).median()} if medians else {}
     gaps = [nw.col(name) - nw.col(f"c{j}") for j, name in enumerate(numbers)]
@@ -217,7 +225,8 @@ def _moments(data: Any, keys: list[str], numbers: list[str], medians: bool) -> p
     if medians:
         distance = (nw.col(numbers[-1]) - nw.col("median")).abs()
         sums |= {"distance": distance, "distance2": distance * distance}
-    joined = data.join(data.group_by(*keys).agg(**centres), on=keys).with_columns(**sums)
+    # The limit cuts nothing, but tells the engine which side of the join is the small one.
+    joined = data.join(data.group_by(*keys).agg(**centres).head(_MOST_CELLS), on=keys).with_columns(**sums)
     known = {f"known{j}": nw.col(name).count() for j, name in enumerate(numbers)}
     totals = {name: nw.col(name).sum() for name in sums} | {name: nw.col(name).max() for name in centres}
     return _collect(joined.group_by(*keys).agg(**totals, **known, n=nw.len()))
@@ -232,7 +241,7 @@ def _cells(table: pd.DataFrame, codes: Array, q: int) -> Cells:
     # A triangular root by way of eigenvalues, which unlike Cholesky's allows a covariate constant in a cell.
     size = np.sqrt(scatter.diagonal(axis1=1, axis2=2).clip(1e-300))
     values, vectors = np.linalg.eigh(scatter / size[:, :, None] / size[:, None, :])
-    root = np.linalg.qr(np.sqrt(np.where(values > 1e-14, values, 0))[..., None] * vectors.mT, mode="r") * size[:, None]
+    root = r_factor(np.sqrt(np.where(values > 1e-14, values, 0))[..., None] * vectors.mT) * size[:, None]
     shift = centre[:1, q]
     mean = centre[:, q] - shift + drift[:, q] / n
     cells = from_moments(codes, n, mean, root[:, q, q] ** 2)

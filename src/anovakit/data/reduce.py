@@ -147,8 +147,7 @@ def summarise(y: Array, codes: Array, n: Array, basis: Array, z: tuple[Array, Ar
     for which, rows, shape in equal_cells(n):
         mean[:, which], block = _centre(rotated[:, rows].reshape(m, *shape, w))
         if q:
-            responses = block.transpose(0, 3, 1, 2).reshape(m * w, *shape)
-            r = _triangle(centred[:, rows].reshape(q, *shape), responses)
+            r = _triangle(centred[:, rows].reshape(q, *shape), block.transpose(0, 3, 1, 2).reshape(m * w, *shape))
             top = min(q, r.shape[1])
             responses = r[:, :, q:].reshape(len(which), -1, m, w).transpose(2, 0, 1, 3)
             root[which, :top], cross[:, which, :top] = r[:, :top, :q], responses[:, :, :top]
@@ -165,11 +164,16 @@ def _centre(block: Array) -> tuple[Array, Array]:
     return (block[:, :, :1] + offset)[:, :, 0], deviations
 
 
+def r_factor(matrices: Array) -> Array:
+    """The triangular matrix with the same cross-products."""
+    return np.asarray(np.linalg.qr(matrices, mode="r"))
+
+
 def _triangle(z: Array, y: Array) -> Array:
     """Each cell's R factor of [z, y], from (columns, cells, size) blocks, a chunk of rows at a time."""
     chunk = max(_CHUNK, 8 * (len(z) + len(y)))
     parts = []
     for start in range(0, z.shape[2], chunk):
         piece = np.concatenate([z[..., start : start + chunk], y[..., start : start + chunk]])
-        parts.append(np.linalg.qr(piece.transpose(1, 2, 0), mode="r"))
-    return parts[0] if len(parts) == 1 else np.linalg.qr(np.concatenate(parts, axis=1), mode="r")
+        parts.append(r_factor(piece.transpose(1, 2, 0)))
+    return parts[0] if len(parts) == 1 else r_factor(np.concatenate(parts, axis=1))

@@ -117,7 +117,7 @@ def crossed(plan: Plan) -> tuple[Term, ...]:
 
 def incomplete(bound: Bound) -> Array:
     """Which subjects lack a value in some cell."""
-    return np.isnan(bound.rows.y).any(axis=(0, 2))
+    return np.isnan(bound.rows.y).sum(axis=(0, 2)) > 0
 
 
 def complete_cases(bound: Bound) -> Bound:

@@ -27,7 +27,8 @@ def wide_levels(formula: Formula, columns: list[str], roles: Roles) -> dict[str,
         levels = {within[0]: list(roles.wide)}
     else:
         raise AnovakitError(
-            f"The table has no column for {listing(absent, quote='`')}. " * (len(absent) > 1)
+            f"The table has no column for {listing(absent, quote='`')}. "
+            * (len(absent) > 1)
             + 'Say what the columns in `wide=` stand for: within="time" for one factor, or '
             'within={"drink": ["beer", "wine"], "mood": ["good", "bad"]} for several, the last varying fastest.'
         )

@@ -115,7 +115,8 @@ def _pairs(found: Findings, follow_up: FollowUp) -> str:
         if found.method in RANKED:
             numbers = f"{p}, r = {share(abs(row.effect_size))}"
         else:
-            bounds = f"{level(alpha)} {interval(*sorted((sign * row.ci_low, sign * row.ci_high)), places)}"
+            start, end = sorted((sign * row.ci_low, sign * row.ci_high))
+            bounds = f"{level(alpha)} {interval(start, end, places)}"
             numbers = (
                 f"difference = {fixed(abs(row.estimate), places)}, {bounds}, {p}, d = {fixed(abs(row.effect_size))}"
             )
@@ -141,12 +142,14 @@ def follow_up_text(found: Findings, follow_up: FollowUp) -> str:
         return _pairs(found, follow_up)
     if follow_up.kind == "slopes":
         parts = [
-            f"{fixed(row.slope, places)}, {level(alpha)} {interval(row.ci_low, row.ci_high, places)}, for {_where(follow_up, row)}"
+            f"{fixed(row.slope, places)}, {level(alpha)} {interval(row.ci_low, row.ci_high, places)}, "
+            f"for {_where(follow_up, row)}"
             for row, places in ((row, places_for(row.se)) for row in rows)
         ]
         return f"The slope of {follow_up.subject} was {'; '.join(parts)}." if parts else ""
     parts = [
-        f"{'' if row.p < alpha else 'not '}statistically significant for {_where(follow_up, row)}, {statistics(row, alpha)}"
+        f"{'' if row.p < alpha else 'not '}statistically significant for {_where(follow_up, row)}, "
+        + statistics(row, alpha)
         for row in rows
     ]
     return f"The simple effect of {follow_up.subject} was {'; '.join(parts)}." if parts else ""

@@ -14,7 +14,7 @@ from ..data.reduce import combine
 from ..errors import listing
 from ..formula.terms import spell
 from .notes import words
-from .numbers import counted, joined, share
+from .numbers import counted, joined, span
 from .reasons import decisions, independence
 from .vocabulary import CHECKS, PAIRS, capital, design_name
 
@@ -47,7 +47,7 @@ def design(found: Findings) -> str:
         size = f"{counted(study.n, 'value')} from {counted(subjects, 'subject')}"
     elif plan.coded:
         least, most = study.cells.n.min(), study.cells.n.max()
-        size += f", {f'{least:,}' if least == most else f'{least:,} to {most:,}'} in each {'group' if len(plan.coded) == 1 else 'cell'}"
+        size += f", {span(least, most)} in each {'group' if len(plan.coded) == 1 else 'cell'}"
     return f"The outcome is {plan.outcome}; {'; '.join(parts)}. N = {size}."
 
 
@@ -58,9 +58,7 @@ def methods(review: Review) -> str:
     packages = ["statsmodels", *["pingouin"] * found.model.uses_pingouin, "scipy", "pandas"]
     name = design_name(plan)
     sentences = [
-        f"The data were analysed by {name[0].lower()}{name[1:]}, with α = {share(found.options.alpha, 3).rstrip('0')}."
-        if found.options.alpha >= 0.001
-        else f"The data were analysed by {name[0].lower()}{name[1:]}, with α = {found.options.alpha:g}.",
+        f"The data were analysed by {name[0].lower()}{name[1:]}, with α = {f'{found.options.alpha:g}'.lstrip('0')}.",
         design(found),
         *(words(item) for item in review.notes if item.kind in _EXCLUSIONS),
         f"These checks were run: {joined(ran)}." if ran else "",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..data.notes import Note
-from .numbers import counted, fixed, joined
+from .numbers import counted, fixed, joined, span
 
 _NO_UNSTRUCTURED = {
     "few_subjects": "There are too few subjects to estimate an unstructured covariance",
@@ -41,8 +41,7 @@ _WORDS: dict[str, Callable[..., str]] = {
         + ("." if len(cells) <= 48 else f"; and so on for {len(cells):,}.")
     ),
     "trials_averaged": lambda rows, least, most: (
-        f"Each subject's rows in a cell were averaged: {rows:,} rows in all, "
-        f"{f'{least:,}' if least == most else f'{least:,} to {most:,}'} a cell."
+        f"Each subject's rows in a cell were averaged: {rows:,} rows in all, {span(least, most)} a cell."
     ),
     "subjects_dropped": lambda ids, total: (
         f"{len(ids):,} of {total:,} subjects lacked a value in some cell and {'was' if len(ids) == 1 else 'were'} "
@@ -65,7 +64,7 @@ _WORDS: dict[str, Callable[..., str]] = {
         "fewer df for it, and means that average over an empty cell are not estimable."
     ),
     "aliased": lambda terms: (
-        f"{joined(terms)} are partly aliased: some of their effects cannot be told apart, and the df count only the rest."
+        f"{joined(terms)} are partly aliased: some of their effects cannot be told apart; the df count the rest."
     ),
     "untestable": lambda terms: f"{joined(terms)} has no df of its own in these data, so it was not tested.",
     "summary": lambda: "The analysis is from cell means, SDs and counts, and is as exact as their rounding.",
@@ -78,7 +77,7 @@ _WORDS: dict[str, Callable[..., str]] = {
         f"Influential {unit}{'s' * (len(rows) > 1)}, kept in the analysis: {joined(rows, 12)} (Cook's distance over 1)."
     ),
     "collinear": lambda terms, most: (
-        f"{joined(terms)} are strongly correlated (VIF up to {fixed(most, 1)}), so their separate effects are imprecise."
+        f"{joined(terms)} are collinear (VIF up to {fixed(most, 1)}), so their separate effects are imprecise."
     ),
     "boundary": lambda groups: (
         f"The fit is on the boundary (singular): for {joined(groups)}, a variance is estimated as 0 or a "

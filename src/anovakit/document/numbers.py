@@ -59,6 +59,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def span(least: int, most: int) -> str:
+    return f"{least:,}" if least == most else f"{least:,} to {most:,}"
+
+
 def joined(items: Iterable[Any], most: int = 8) -> str:
     words = [str(item) for item in items]
     if len(words) < 2 or len(words) > most:

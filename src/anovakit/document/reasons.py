@@ -123,11 +123,8 @@ def _method(found: Findings) -> list[str]:
             why = 'it keeps the subjects with incomplete cells. For the complete subjects alone pass missing="drop"'
         if found.plan.unstructured:
             name += " with an unstructured covariance, which needs no sphericity,"
-        other = "satterthwaite" if df_name(found) == "Kenward-Roger" else None
-        few = [
-            f'Kenward-Roger df were used, which hold the error rate with few subjects. Otherwise pass df_method="{other}".'
-        ]
-        return [f"{name} was used because {why}.", *few * bool(other)]
+        few = 'Kenward-Roger df hold the error rate with few subjects. For the others pass df_method="satterthwaite".'
+        return [f"{name} was used because {why}.", *[few] * (df_name(found) == "Kenward-Roger")]
     earlier = found.analysis.rules[: found.analysis.chosen[0]]
     blocked = next((other for other in earlier if other.applies[0]), None)
     said = []

@@ -93,13 +93,16 @@ class _Script:
         for name, values in rows.numbers.items():
             yield f"d${self.names[name]} <- {_vector(values.repeat(w).tolist())}"
         if self.plan.subject:
-            yield f"d$unit <- interaction({', '.join(f'd${self.names[name]}' for name in self.plan.subject)}, drop = TRUE)"
+            yield f"d$unit <- {self.combined(self.plan.subject)}"
         for name in self.plan.covariates if self.plan.repeated else ():
             if not self.plan.formula.variables[name].degree:
                 yield f"d${self.names[name]} <- with(d, c(scale({self.expression(name)}, scale = FALSE)))"
         renamed = [f"{safe} = {string(name)}" for name, safe in self.names.items() if name != safe]
         if renamed:
             yield f"print(c({', '.join(renamed)}))  # the original names"
+
+    def combined(self, names: Term) -> str:
+        return f"interaction({', '.join(f'd${self.names[name]}' for name in names)}, drop = TRUE)"
 
     def code(self, node: Node) -> str:
         if node.kind in ("name", "number"):
@@ -128,7 +131,8 @@ class _Script:
         )
 
     def formula(self, terms: Iterable[Term], *extra: str) -> str:
-        return f"{self.y} ~ {' + '.join([*['0'] * (not self.plan.formula.intercept), *map(self.term, terms), *extra]) or '1'}"
+        parts = [*["0"] * (not self.plan.formula.intercept), *map(self.term, terms), *extra]
+        return f"{self.y} ~ {' + '.join(parts)}"
 
     def model(self) -> Iterator[str]:
         plan, ss_type = self.plan, self.found.options.ss_type
@@ -136,7 +140,7 @@ class _Script:
             kenward = ', method = "Kenward-Roger", vcov = "Kenward-Roger-Linear"' * (
                 df_name(self.found) == "Kenward-Roger"
             )
-            yield f"d$cell <- interaction({', '.join(f'd${self.names[name]}' for name in plan.within)})"
+            yield f"d$cell <- {self.combined(plan.within)}"
             yield f"fit <- mmrm::mmrm({self.formula(plan.terms, 'us(cell | unit)')}, d{kenward})"
             yield f"result <- car::Anova(fit, type = {max(ss_type, 2)})"
         elif plan.is_mixed_model:
@@ -158,7 +162,10 @@ class _Script:
                 for t, r in self.found.results.items()
                 if len(self.found.model.hypotheses[t].within) > 1
             }
-            yield f'result <- anova(fit, correction = {string(max(applied, default="none").upper().replace("NONE", "none"))}, es = "pes")'
+            for correction in sorted(applied) or ["none"]:
+                name = correction if correction == "none" else correction.upper()
+                yield f'print(result <- anova(fit, correction = "{name}", es = "pes"))'
+            return
         else:
             yield f"fit <- lm(terms({self.formula(plan.terms)}, keep.order = TRUE), d)"
             robust = ', white.adjust = "hc3"' * (self.found.method == "hc3")

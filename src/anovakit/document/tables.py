@@ -52,8 +52,8 @@ class Tables:
         filled = [(head, cells, numeric) for head, values, numeric in columns if any(cells := list(values))]
         if total > self.most_rows:
             note = f"{note} The first {self.most_rows:,} of {total:,} rows; all are in report.{source}.".strip()
-        heads, cells, numeric = zip(*filled, strict=True)
-        return Table(title, heads, tuple(zip(*cells, strict=True)), numeric, note)
+        heads, texts, aligned = zip(*filled, strict=True)
+        return Table(title, heads, tuple(zip(*texts, strict=True)), aligned, note)
 
     def _p(self, values: Iterable[float], head: str = "p") -> Column:
         return _number(head, values, p_value, self.found.options.alpha)

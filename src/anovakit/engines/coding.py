@@ -121,7 +121,7 @@ class Coding:
         size, kept = len(self.study.levels[name]), self.kept[name]
         matrix = np.eye(size) if full else np.eye(size)[:, kept]
         if not full and self.scheme != "treatment":
-            weight = np.ones(size)
+            weight: Array = np.ones(size)
             if self.scheme == "weighted" and name in self.study.plan.coded:
                 weight = np.bincount(self.study.cells.codes[:, self.factors.index(name)], self.study.cells.n)
             (omitted,) = set(range(size)) - set(kept)

@@ -14,6 +14,7 @@ import numpy as np
 from scipy import optimize
 
 from ..data.numbers import Array
+from ..data.reduce import r_factor
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def shared(pieces: Array, rows: Array, count: float | None = None) -> Stack:
     """Blocks with one covariance. Only their cross-products matter, so many are replaced by a few."""
     blocks, *shape = rows.shape
     if blocks > rows[0].size:
-        rows = np.linalg.qr(rows.reshape(blocks, -1), mode="r").reshape(-1, *shape)
+        rows = r_factor(rows.reshape(blocks, -1)).reshape(-1, *shape)
     return Stack(pieces[:, None], rows, blocks if count is None else count)
 
 
@@ -46,10 +47,12 @@ class Criterion:
         roots = [np.linalg.cholesky(v).diagonal(axis1=1, axis2=2) for v in matrices]
         self.inverses = [np.linalg.inv(v) for v in matrices]
         self.weighted = [inverse @ stack.rows for inverse, stack in zip(self.inverses, stacks, strict=True)]
-        cross = sum(_flat(stack.rows).T @ _flat(w) for stack, w in zip(stacks, self.weighted, strict=True))
+        cross = np.sum([_flat(s.rows).T @ _flat(w) for s, w in zip(stacks, self.weighted, strict=True)], axis=0)
         root = np.linalg.cholesky(cross).diagonal()
-        self.covariance = np.linalg.inv(cross[:-1, :-1])  # type: ignore[index]
-        self.beta = self.covariance @ cross[:-1, -1]  # type: ignore[index]
+        self.covariance = np.linalg.inv(cross[:-1, :-1])
+
+        self.beta = self.covariance @ cross[:-1, -1]
+
         log_v = sum(2 * stack.count * np.log(r).sum() for stack, r in zip(stacks, roots, strict=True))
         self.value = float(log_v + 2 * np.log(root[:-1]).sum() + root[-1] ** 2)
 

@@ -16,11 +16,11 @@ from ..formula.terms import Term
 def stratum(study: Study, term: Term) -> Array:
     """Rows that pick, among the rotated within cells, the contrasts of the term's within factors."""
     within = study.plan.repeated
-    parts = [
+    parts: list[Array] = [
         np.eye(size)[1:] if name in term else np.eye(size)[:1]
         for name, size in zip(within, study.sizes(within), strict=True)
     ]
-    return reduce(np.kron, parts, np.eye(1))
+    return reduce(np.kron, parts) if parts else np.eye(1)
 
 
 def term_hypotheses(design: Design, ss_type: int) -> dict[Term, Hypothesis]:

@@ -15,7 +15,7 @@ def rank_fit(design: Design) -> PooledFit:
     """Ranks across rows, or within each subject. Their observed variance carries the correction for ties."""
     study = design.study
     assert study.rows is not None
-    (m, n, w), cells = study.rows.y.shape, study.cells
+    w, cells = study.rows.y.shape[2], study.cells
     ranks = stats.rankdata(study.rows.y, axis=2 if w > 1 else 1)
     variance = ranks.var(axis=2, ddof=1).mean(1) if w > 1 else ranks.var(axis=(1, 2), ddof=1)
     fit = least_squares(design, summarise(ranks, cells.codes, cells.n, cells.basis))

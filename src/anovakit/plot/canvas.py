@@ -20,15 +20,7 @@ INK, GREY = "#222222", "#8a8a8a"
 MOST_POINTS = 3_000
 _OKABE_ITO = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222")
 _MARKERS = "os^DvPX<>"
-_CJK = (
-    "Noto Sans CJK KR",
-    "Noto Sans KR",
-    "NanumGothic",
-    "Malgun Gothic",
-    "Apple SD Gothic Neo",
-    "AppleGothic",
-)
-_CJK += ("Noto Sans CJK JP", "Arial Unicode MS")  # type: ignore[assignment]
+_HANGUL_FONTS = ("Noto Sans CJK KR", "Noto Sans CJK JP", "Noto Sans KR", "NanumGothic", "Malgun Gothic", "AppleGothic")
 
 
 class Figure(figure.Figure):
@@ -50,7 +42,7 @@ class Figure(figure.Figure):
 @cache
 def _fonts() -> list[str]:
     installed = {font.name for font in font_manager.fontManager.ttflist}
-    return [name for name in _CJK if name in installed]
+    return [name for name in _HANGUL_FONTS if name in installed]
 
 
 @contextmanager

@@ -227,12 +227,10 @@ def _annotate(found: Findings, axes: list[Any], names: tuple[str, ...], series: 
         for p, axis in enumerate(axes):
             own = table if len(axes) == 1 else table[table.iloc[:, 0] == study.levels[names[0]][p]]
             tiers: list[list[tuple[int, int]]] = []
-            for a, b, value in sorted(
-                zip(map(position.get, own["a"]), map(position.get, own["b"]), own["p"], strict=True),
-                key=lambda t: t[1] - t[0],
-            ):
+            spans = [(position[row.a], position[row.b], row.p) for row in own.itertuples()]
+            for a, b, value in sorted(spans, key=lambda span: span[1] - span[0]):
                 tier = next(
-                    (i for i, spans in enumerate(tiers) if all(b <= c or a >= d for c, d in spans)),
+                    (i for i, taken in enumerate(tiers) if all(b <= c or a >= d for c, d in taken)),
                     len(tiers),
                 )
                 tiers += [[]] * (tier == len(tiers))

@@ -87,7 +87,8 @@ def _block(block: Block) -> str:
     if isinstance(block, Table):
         return _table(block)
     width = int.from_bytes(block.png[16:20]) * 2 // 3  # drawn at 150 dots an inch, shown at 100
-    image = f'<img alt="{escape(printable(block.caption))}" width="{width}" src="data:image/png;base64,{b64encode(block.png).decode()}">'
+    source = f"data:image/png;base64,{b64encode(block.png).decode()}"
+    image = f'<img alt="{escape(printable(block.caption))}" width="{width}" src="{source}">'
     return f"<figure>{image}<figcaption>{_plain(block.caption)}</figcaption></figure>"
 
 
