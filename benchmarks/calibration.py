@@ -14,14 +14,15 @@ import pandas as pd
 from scenarios import FAMILIES, Scenario, cells, measured
 
 import anovakit as ak
-from anovakit.analysis import guards, policy
-from anovakit.analysis.options import Options
+from anovakit.analysis import policy
+from anovakit.analysis.options import RANKED, Options
 from anovakit.analysis.pipeline import Analysis, decide, evidence
 from anovakit.data import subjects
 from anovakit.data.assemble import assemble
 from anovakit.data.bind import Roles, bind
 from anovakit.errors import quietly
 from anovakit.formula.terms import parse, spell
+from anovakit.inference.distributions import f_tail
 
 
 def draw(scenario: Scenario, samples: int, seed: int = 0) -> np.ndarray:
@@ -40,9 +41,8 @@ def p_values(analysis: Analysis, term: tuple[str, ...]) -> dict[str, np.ndarray]
     model, plan = analysis.model, analysis.model.plan
     plain, corrected = (model.test_term(term, "classical", correction).p for correction in ("none", "gg"))
     robust, ranks = policy.robust_method(plan), policy.rank_method(plan)
-    robust_p = (
-        model.test_term(term, robust).p if robust and guards.robust_obstacle(model, robust)[0].all() else corrected
-    )
+    wald = f_tail(*model.fit(robust).test(model.hypotheses[term])) if robust else corrected
+    robust_p = np.where(np.isnan(wald), corrected, wald)
     textbook = plain
     if len(model.hypotheses[term].within) > 1:
         found = model.sphericity(model.hypotheses[term])
@@ -51,10 +51,9 @@ def p_values(analysis: Analysis, term: tuple[str, ...]) -> dict[str, np.ndarray]
         textbook = np.where(check.p < 0.05, robust_p, textbook)
     if ranks:
         textbook = np.where(analysis.shape[0].p < 0.05, model.test_term(term, ranks).p, textbook)
-    # A report cautions its reader where the data are of a known bad kind, or a test of means disagrees.
-    warned = policy.uncalibrated(evidence(model, analysis.shape, analysis.spread)) | (
-        np.maximum(plain, robust_p) >= 0.05
-    )
+    # A report cautions its reader where the data are of a known bad kind, or where ranks and means disagree.
+    by_ranks = np.isin(analysis.methods, RANKED) & (np.maximum(corrected, robust_p) >= 0.05)
+    warned = policy.uncalibrated(evidence(model, analysis.shape, analysis.spread)) | by_ranks
     auto = analysis.result(term).p
     found = {"always F": plain, "textbook": textbook, "always robust": robust_p, "auto": auto}
     return found | {"auto, without a caution": np.where(warned, 1, auto)}

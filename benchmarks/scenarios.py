@@ -99,6 +99,27 @@ def factorial() -> Iterator[Scenario]:
         )
 
 
+def small_cells() -> Iterator[Scenario]:
+    """Many levels with few values each, where a Wald test's covariance is poorly estimated."""
+    for spread in ((1, 1), (2, 1), (1, 2)):
+        for sizes in ((2, 3, 5), (3,) * 6, (5,) * 10, (3, 4, 5, 6) * 5, (8,) * 20):
+            yield _one_way(sizes, "normal", spread)
+        for levels, pair in product((6, 12, 25), ((2, 4), (5, 8))):
+            sd = np.linspace(*spread, 2 * levels).repeat(pair * levels)
+            yield independent(
+                f"{levels} × {pair} SD {spread}", "~ a + b", cells(pair * levels, a=levels, b=2), "normal", sd
+            )
+        for sizes, w in (
+            ((3, 5), 8),
+            ((3, 4, 6), 6),
+            ((6, 10), 12),
+            ((6, 8, 10), 6),
+            ((9, 10, 10, 16), 12),
+            ((20, 30), 8),
+        ):
+            yield from (measured(sizes, w, shape, "normal", spread) for shape in ("spherical", "random walk"))
+
+
 def additive() -> Iterator[Scenario]:
     designs = [({"a": 3, "b": 8}, (1,) * 24), ({"a": 4, "b": 12}, (1,) * 48), ({"a": 3, "b": 2}, (8,) * 6)]
     designs += [({"a": 2, "b": 3}, (5, 7, 9, 11, 13, 15))]
@@ -196,6 +217,7 @@ FAMILIES = {
         repeated_skewed_unequal,
         factorial,
         additive,
+        small_cells,
         mixed,
         ancova,
         regression,

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scenarios
+from statsmodels.stats.oneway import anova_oneway
 from support import close, crossed, repeated
 
 import anovakit as ak
@@ -64,6 +65,32 @@ def test_the_choice_holds_its_level_where_f_does_not():
     scenario = next(s for s in scenarios.one_way() if s.name == "(10, 20, 40) SD (3, 1) normal")
     p = calibration.p_values(calibration.analyse(scenario, calibration.draw(scenario, 4000)), ("a",))
     assert np.mean(p["auto"] < 0.05) < 0.065 < 0.15 < np.mean(p["always F"] < 0.05)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["(6, 10) × 12 spherical SD (1, 1)", "(3, 5) × 8 random walk SD (2, 1)", "12 × (2, 4) SD (1, 1)", "(3, 4, 5, 6, 3"],
+)
+def test_the_choice_holds_its_level_with_few_values_for_many_df(name):
+    scenario = next(s for s in scenarios.small_cells() if s.name.startswith(name))
+    analysis = calibration.analyse(scenario, calibration.draw(scenario, 1000))
+    for p in (analysis.result(term).p for term in analysis.model.plan.terms):
+        assert np.isfinite(p).all() and np.mean(p < 0.05) < 0.075
+
+
+def test_boxs_approximation_is_brown_and_forsythes_test_with_mehrotras_df():
+    data = crossed(a=8, n=[2, 3, 4, 5] * 2)
+    row, expected = ak.anova("y ~ a", data).table.iloc[0], anova_oneway(data.y, data.a, use_var="bf")
+    assert (row.test, row.correction) == ("welch", "box")
+    close([row.statistic, row.df1, row.df2, row.p], [expected.statistic, *expected.df, expected.pvalue])
+    asked = ak.anova("y ~ a", data, method="welch")
+    close(asked.table.p, anova_oneway(data.y, data.a).pvalue)
+    assert "too liberal" in " ".join(asked.decisions)
+
+
+def test_a_singular_covariance_is_never_inverted():
+    table = ak.anova("y ~ g * t", repeated(n=[3, 4], t=9), subject="id", method="welch").table
+    assert table.correction.tolist() == ["none", "box", "box"] and table.statistic.between(0, 100).all()
 
 
 def test_permutation_approaches_the_exact_test():

@@ -35,6 +35,7 @@ REPORTS = {
         "y ~ g * t * u", repeated(t=3, u=2), subject="id", within=["t", "u"], correction="gg", method="classical"
     ),
     "welch-james": lambda: ak.anova("y ~ g * t", repeated(n=[9, 15], t=3), subject="id"),
+    "box": lambda: ak.anova("y ~ g * t", repeated(n=[4, 7], t=6), subject="id"),
     "split plot": lambda: ak.anova("harvest ~ irrigation * variety + (1|block/irrigation)", ak.example("field")),
     "dropouts": lambda: ak.anova(
         "y ~ g * t", repeated(n=[20, 20], t=3).drop(index=[2, 5, 8, 70]), subject="id", ss_type=3

@@ -210,6 +210,26 @@ def test_subjects_without_a_within_factor_count_once():
     assert "id looks like an id" in said(ak.anova("y ~ g", data))
 
 
+def test_an_id_is_noticed_by_its_pattern_whatever_its_name():
+    assert "Chick looks like an id" in said(ak.anova("y ~ g * t", repeated(t=3).rename(columns={"id": "Chick"})))
+    assert "looks like an id" not in said(
+        ak.anova("y ~ a * b", crossed(a=2, b=3, n=8).assign(replicate=[*range(8)] * 6))
+    )
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "sentence"),
+    [
+        ("y ~ 0 + a", {}, "means of a from zero"),
+        ("y ~ 0 + x", {}, "about zero (uncentred)"),
+        ("y ~ a:b", {}, "combined effect of a and b"),
+        ("y ~ a * x", {"ss_type": 3}, "Where x is 0, the effect of a"),
+    ],
+)
+def test_a_sentence_says_what_was_really_tested(formula, options, sentence):
+    assert sentence in ak.anova(formula, crossed(a=3, b=2), **options).apa()
+
+
 def test_ids_that_restart_in_each_group():
     data = repeated(t=3)
     restarted = data.assign(id=(data.id - 1) % 8)

@@ -38,6 +38,10 @@ SAVED = {
     "old Mac lines": TEXT.replace("\n", "\r"),
     "UTF-16": TEXT.encode("utf-16"),
     "title rows": "Pain study\nExported in May, by the lab\n\n" + CLEAN.assign(note="").to_csv(index=False),
+    "a title as wide as the table": "Trial 7, spring\n" + TEXT,
+    "metadata rows": "Author,Kim\nPlace,Seoul\n\n" + TEXT,
+    "a header that starts with #": "#" + CLEAN.to_csv(),
+    "a comment on two lines": CLEAN.assign(note=["late,\naverage"] + ["average"] * 11).to_csv(index=False),
     "padded title": "Pain study,\n,\n" + TEXT,
     "Excel's hint": "sep=;\n" + TEXT.replace(",", ";"),
     "empty rows and columns": "," + TEXT.replace("\n", ",,\n,,,\n,"),
@@ -54,8 +58,9 @@ SAVED = {
 
 @pytest.mark.parametrize("way", SAVED)
 def test_the_same_result_however_the_file_was_saved(way, tmp_path):
-    report = ak.anova("score ~ group", written(tmp_path, SAVED[way]))
+    report = ak.anova("score ~ group", path := written(tmp_path, SAVED[way]))
     close(report.classical.F, EXPECTED)
+    close(ak.anova("score ~ group", ak.read(path)).classical.F, EXPECTED)
     assert report.descriptives.group.tolist() == ["high", "low", "None"]
 
 
@@ -90,7 +95,12 @@ def test_missing_values_are_counted_and_a_quoted_na_is_a_label(tmp_path):
         (TEXT.replace("score", "score, in points"), "3 names, but the rows have 2 fields"),
         (TEXT.replace("1012.5", "1012,5"), "Row 7 .* more fields"),
         (TEXT + "Total,12835\n", r"skip_rows=\[14\]"),
+        *((TEXT + row, "looks like a summary") for row in ("N,12\n", "Total (n=12),3\n")),
+        ("id,group,score\n1,a,1\n2,a,2\n3,b,4\n4,b,5\n\n,all,3\n", "stands apart"),
         (TEXT + 'low,"12\n', "quotation mark"),
+        ('group,score,note\na,1,x\na,2,"\nb,3,"\nb,4,x\n', "runs over the next rows"),
+        ("group;item;score\na;1.1;1,250\na;1.2;1,020\nb;2.1;2,870\n", "decimals or thousands"),
+        ("group\tscore\na\t950\na\t1.020\nb\t870\nb\t1.150\n", "decimals or thousands"),
         ("group,score\n", "no rows"),
         ("", "empty"),
         (b"PK\x03\x04\x00\x00\x00", "not text"),
@@ -110,6 +120,30 @@ def test_a_damaged_file_is_named(name, tmp_path):
 def test_a_typo_does_not_turn_a_measurement_into_a_factor():
     with pytest.raises(ak.AnovakitError, match="row 3 has '4,5x'"):
         ak.regress("score ~ x", CLEAN.assign(x=["1", "2", "3", "4,5x", *"56789", "10", "11", "12"]))
+
+
+def test_repeated_measurements_stored_as_text_stay_a_slope():
+    data = pd.DataFrame({"x": np.arange(200) % 20 + 20, "y": np.sin(np.arange(200))})
+    close(ak.regress("y ~ x", data.astype(str)).classical.F, ak.regress("y ~ x", data).classical.F)
+    for x in (data.x.mask(data.index < 2, "?"), data.x.astype(str)[:40] + " kg"):
+        with pytest.raises(ak.AnovakitError, match="row 0 has"):
+            ak.regress("y ~ x", data.assign(x=x))
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        (",g,y\nr0,a,NA\nr1,a,2\nr2,b,3\n", ["column 1", "g", "y"]),
+        ("Doses\narm,0,7\na,1,2\nb,3,4\n", ["arm", "0", "7"]),
+    ],
+)
+def test_headers_that_look_like_data(content, names, tmp_path):
+    assert ak.read(written(tmp_path, content)).columns.tolist() == names
+
+
+def test_item_numbers_stay_apart(tmp_path):
+    path = written(tmp_path, CLEAN.assign(group=np.repeat(["1.1", "1.10", "1.2"], 4)).to_csv(index=False))
+    assert ak.anova("score ~ group", path).descriptives.group.tolist() == ["1.1", "1.2", "1.10"]
 
 
 def test_labels_that_differ_in_case_can_be_meant():
@@ -133,6 +167,8 @@ def test_composed_and_decomposed_labels_are_one():
     [
         ["t2", "t10", "T11"],
         ["-5", "0.5", "2"],
+        ["-10 C", "0.25 C", "0.5 C"],
+        ["12/2023", "01/2024", "02/2024"],
         ["30/01/2024", "02/02/2024", "01/03/2024"],
         ["12/30/2023", "1/2/2024", "1/15/2024"],
         ["Jan", "Feb", "Apr"],
@@ -146,6 +182,7 @@ def test_levels_come_in_natural_or_date_order(levels):
 
 def test_a_code_for_missing_is_pointed_out():
     assert "score is -99 in row 4" in " ".join(ak.anova("score ~ group", CLEAN.replace({1010: -99})).notes)
+    assert "99 in group" in " ".join(ak.anova("score ~ group", CLEAN.assign(group=np.repeat([1, 2, 99], 4))).notes)
 
 
 def test_workbooks(tmp_path):

@@ -103,13 +103,16 @@ def _model(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
 
 
 def _split(values: list[str]) -> list[str]:
-    return [part for value in values for part in value.split(",") if part.strip()]
+    """Names given one by one, or as one list with commas."""
+    return values if len(values) > 1 else [part for part in values[0].split(",") if part.strip()]
 
 
 def _analyse(command: str, given: dict[str, Any]) -> Any:
     from .api import front
     from .api.examples import example
+    from .data.bind import Roles, columns_of
     from .data.read import read_numbered
+    from .formula.terms import parse
 
     if command == "demo":
         return front.anova("y ~ group", example("toxin"))
@@ -118,7 +121,8 @@ def _analyse(command: str, given: dict[str, Any]) -> Any:
     if any("=" in value for value in given.get("within", ())):
         options["within"] = {name: _split([levels]) for name, _, levels in (v.partition("=") for v in given["within"])}
     reading = {name: given[name] for name in _READING if name in given}
-    data = read_numbered(given["file"], **reading) if reading else given["file"]
+    wanted = columns_of(parse(given["formula"]), Roles())
+    data = read_numbered(given["file"], **reading, wanted=wanted) if reading else given["file"]
     return getattr(front, command)(given["formula"], data, **options)
 
 
@@ -127,11 +131,18 @@ def _report(command: str, given: dict[str, Any]) -> str:
 
     targets = [destination(path) for path in given.get("output", ())]
     for target in targets:
-        if "file" in given and target.exists() and os.path.exists(given["file"]) and target.samefile(given["file"]):
+        if (
+            "file" in given
+            and os.path.exists(target)
+            and os.path.exists(given["file"])
+            and target.samefile(given["file"])
+        ):
             raise AnovakitError(f"{target} is the data file. Save the report under another name.")
     report = _analyse(command, given)
     names = {"posthoc": "factor", "by": "by", "posthoc_method": "method", "control": "control"}
     asked = {new: given[old] for old, new in names.items() if old in given}
+    if asked and "apa" in given:
+        raise AnovakitError("--apa words the default pairs. Leave it out to see the ones that you asked for.")
     export = Export(report._review, [{"factor": None} | asked] if asked else [])
     saved = [f"Saved {export.save(target)}" for target in targets]
     if "json" in given:

@@ -12,7 +12,7 @@ from ..engines.repeated import sphericity
 from ..formula.terms import Term, spell
 from ..inference.distributions import f_tail
 from . import policy
-from .guards import flat_cells
+from .guards import flat_cells, has_small_blocks
 from .model import Model
 
 SHAPIRO_MOST = 5_000
@@ -147,11 +147,6 @@ def _levene_by_factor(model: Model) -> list[Check]:
         if np.bincount(codes).min() >= 5:
             checks.append(levene(name, model.residuals[:, codes.argsort(kind="stable"), :1], np.bincount(codes)))
     return checks
-
-
-def has_small_blocks(model: Model) -> bool:
-    """Residuals inside a small block mirror each other, so their squares say little about the variance."""
-    return bool(model.plan.coded) and model.study.n < 4 * model.design.rank
 
 
 def _breusch_pagan(model: Model) -> Check:

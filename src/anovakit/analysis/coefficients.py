@@ -203,7 +203,7 @@ def variance_components(found: Findings) -> pd.DataFrame:
     for component in getattr(found.fit, "components", ()):
         sd = np.sqrt(component.matrix.diagonal())
         for i, name in enumerate(component.labels):
-            rows.append((component.group, name, "", component.count, sd[i] ** 2, sd[i], np.nan))
+            rows.append((component.group, name, "", component.counts[i], sd[i] ** 2, sd[i], np.nan))
         for i, j in combinations(range(len(sd)), 2):
             correlation = component.matrix[i, j] / (sd[i] * sd[j])
             rows.append(
@@ -211,7 +211,7 @@ def variance_components(found: Findings) -> pd.DataFrame:
                     component.group,
                     component.labels[i],
                     component.labels[j],
-                    component.count,
+                    np.nan,
                     np.nan,
                     np.nan,
                     correlation,

@@ -8,6 +8,8 @@ from ..errors import AnovakitError, one_of
 from . import guards
 from .coefficients import require_rows, total_ss
 from .findings import Findings
+from .model import Model
+from .options import Options
 
 
 def compare(smaller: Findings, larger: Findings, method: str) -> pd.Series:
@@ -40,9 +42,10 @@ def compare(smaller: Findings, larger: Findings, method: str) -> pd.Series:
         )
     hypothesis = Hypothesis(np.linalg.svd(inside).Vh[len(inside) :], np.eye(1))
     method = "mixed" if larger.plan.is_mixed_model else method
-    if method == "hc3" and (obstacle := guards.robust_obstacle(larger.model, method)[1]):
+    model = Model(larger.study, Options(method=method)) if method == "hc3" else larger.model
+    if method == "hc3" and (obstacle := guards.robust_obstacle(model, method)[1]):
         raise AnovakitError(f"`{larger.plan.outcome}` {guards.no_robust_test(method, obstacle)}")
-    test = larger.model.test(hypothesis, method)
+    test = model.test(hypothesis, method)
     ss = np.nan if method == "mixed" else larger.model.sums_of(hypothesis).ss[0]
     values = {"F": test.statistic[0], "df1": test.df1[0], "df2": test.df2[0], "p": test.p[0]}
     return pd.Series(values | {"ss": ss, "r2_change": ss / total_ss(larger)}, dtype=float)

@@ -1,6 +1,5 @@
 """Contrasts by level name, polynomial trends and slopes."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -14,13 +13,14 @@ import pandas as pd
 from patsy.contrasts import Poly
 
 from ..data.columns import label, tidy
-from ..data.numbers import Array
+from ..data.numbers import Array, embedded_numbers
 from ..data.study import Study
 from ..errors import AnovakitError, listing, one_of
 from ..inference import adjust as adjustments
 from ..inference import grid
 from .checks import with_terms
 from .findings import Findings, keyed
+from .options import RANKED
 from .pairs import adjusted
 from .pairs import posthoc as pairs_of
 from .selection import cell_codes, compared, factors_named, families, resolve
@@ -38,7 +38,11 @@ def contrast(found: Findings, factor: Any, weights: Any, by: Any = None, adjust:
     family = {}
     for name, given in weights.items() if is_family else [(None, weights)]:
         parsed = _weights(found.study, names, given)
-        title = _spell(found.study, names, parsed) if name is None else str(name)
+        title = (
+            _spell(found.study, names, parsed) + " (mean ranks)" * (found.method in RANKED)
+            if name is None
+            else str(name)
+        )
         is_contrast = abs(sum(parsed.values())) <= 1e-8 * sum(map(abs, parsed.values()))
         family[title if is_contrast else f"{title} (linear combination)"] = parsed
     return _test_family(found, names, fixed, family, adjust)
@@ -90,14 +94,7 @@ def level_scores(levels: Sequence[Any]) -> Array:
     """Where the levels lie: their numbers, days, or the number in labels like "week 4"; else evenly spaced."""
     if all(isinstance(level, date | timedelta) for level in levels):
         return np.array([(level - levels[0]) / timedelta(days=1) for level in levels])
-    parts = [re.fullmatch(r"(\D*?)((?<![\w])-?\d+\.?\d*(?:e-?\d+)?|\d+\.?\d*)(\D*)", label(level)) for level in levels]
-    numbered = [part for part in parts if part]
-    if (
-        len(numbered) == len(levels) == len({float(p[2]) for p in numbered})
-        and len({(p[1], p[3]) for p in numbered}) == 1
-    ):
-        return np.array([float(part[2]) for part in numbered])
-    return np.arange(len(levels), dtype=float)
+    return np.array(embedded_numbers([label(level) for level in levels]) or range(len(levels)), dtype=float)
 
 
 def trend(found: Findings, factor: Any, by: Any = None, scores: Any = None, adjust: str = "none") -> pd.DataFrame:

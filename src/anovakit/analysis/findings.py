@@ -70,6 +70,21 @@ class Findings:
         seen = evidence(self.model, self.analysis.shape, self.analysis.spread)
         return bool(policy.uncalibrated(seen)[0])
 
+    @property
+    def leans_on_few_rows(self) -> bool:
+        """HC3 is liberal when the variance is largest at a few rows of high leverage."""
+        design = self.model.design
+        is_at_risk = self.method == "hc3" and bool(self.plan.covariates)
+        return is_at_risk and design.point_leverage.max() > max(0.15, 3 * design.rank / self.study.n)
+
+    def tested_at_zero(self, term: Term) -> list[str]:
+        """The covariates that interact with the term, where its test is adjusted for that interaction."""
+        plan = self.plan
+        if plan.repeated or self.options.ss_type < 3 - plan.is_mixed_model:
+            return []
+        added = {name for other in plan.terms if set(term) < set(other) for name in other if name not in term}
+        return [name for name in plan.covariates if name in added]
+
     def significant(self, term: Term) -> bool:
         return bool(self.results[term].p[0] < self.options.alpha)
 

@@ -42,6 +42,9 @@ def _no_error_df(model: Model) -> str:
         f"No degrees of freedom are left for error: the model has {model.design.rank:,} parameters for "
         f"{model.study.n:,} {units}."
     )
+    for item in model.study.notes:
+        if item.kind == "rows_dropped":
+            message += f" Another {item.facts['count']:,} rows lack a value in {listing(item.facts['by'], quote='`')}."
     if any(len(term) > 1 for term in plan.coded_terms):
         additive = " + ".join(dict.fromkeys(name for term in plan.coded_terms for name in term))
         return f'{message} With one row a cell, leave the interactions out: "{plan.outcome} ~ {additive}".'
@@ -122,6 +125,11 @@ def flat_cells(model: Model) -> Array:
     return (np.diagonal(cells.rest, axis1=2, axis2=3) - model.noise[:, None]).max(2) <= 0
 
 
+def has_small_blocks(model: Model) -> bool:
+    """Residuals inside a small block mirror each other, so their squares say little about the variance."""
+    return bool(model.plan.coded) and model.study.n < 4 * model.design.rank
+
+
 def robust_obstacle(model: Model, method: str) -> tuple[Array, Note | None]:
     """For each outcome, whether Welch or HC3 can be computed, and for the first, what prevents it."""
     study, possible = model.study, np.ones(model.outcomes, dtype=bool)
@@ -131,6 +139,8 @@ def robust_obstacle(model: Model, method: str) -> tuple[Array, Note | None]:
         return flat.sum(1) == 0, note("flat_cells", cells=names) if names else None
     if study.plan.covariates and study.rows is None:
         return ~possible, note("needs_rows")
+    if model.options.method != method and has_small_blocks(model) and np.ptp(study.cells.n) == 0:
+        return ~possible, note("small_blocks")
     if model.design.point_leverage.max() > 1 - 1e-8:
         at = model.design.point_leverage.argmax()
         where = study.describe(study.plan.coded, study.cells.codes[at]) if not study.plan.covariates else None

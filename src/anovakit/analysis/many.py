@@ -34,11 +34,13 @@ def analyse_many(
         for name in TABLE[1:]
     }
     reason = np.full(len(names), np.nan, dtype=object)
+    used = np.zeros(len(names), dtype=int)
     reason[list(reasons)] = list(reasons.values())
 
     def record(which: Array, analysis: Analysis) -> None:
         good = np.array([fault is None for fault in analysis.faults])
         reason[which[~good]] = [f"`{names[i]}` {analysis.faults[j]}" for j, i in enumerate(which) if not good[j]]
+        used[which[good]] = analysis.model.study.n
         for t, term in enumerate(terms if good.any() else ()):
             if term in analysis.model.hypotheses:
                 methods = analysis.methods[good]
@@ -61,7 +63,7 @@ def analyse_many(
         done(len(which))
     keys = {"outcome": [name for name in names for _ in terms], "term": [*map(spell, terms)] * len(names)}
     flat = {name: values.ravel() for name, values in columns.items()}
-    return pd.DataFrame(keys | flat | {"reason": reason.repeat(len(terms))})
+    return pd.DataFrame(keys | flat | {"n": used.repeat(len(terms)), "reason": reason.repeat(len(terms))})
 
 
 def _batches(bound: Bound, options: Options, usable: list[int]) -> Iterator[tuple[Array, Bound | None]]:

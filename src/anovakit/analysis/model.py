@@ -127,6 +127,18 @@ class Model:
             self._sphericity[key] = repeated.sphericity(self.pooled.error(hypothesis), self.pooled.df, cells)
         return self._sphericity[key]
 
+    def tests_the_constant(self, term: Term) -> bool:
+        """Without an intercept, the first factor's test asks whether its means are zero."""
+        return any(
+            block.term == term and not block.product and all(block.full.values()) for block in self.design.coding.blocks
+        )
+
+    def is_unsteady(self, hypothesis: Hypothesis, method: str) -> bool:
+        fit, sizes = self.fit(method), (len(hypothesis.between), len(hypothesis.within))
+        if not isinstance(fit, robust.RobustFit) or hypothesis.df < 2:
+            return False
+        return policy.wants_box(method, fit.unsteadiness(hypothesis), *sizes)
+
     def test_term(self, term: Term, method: str, correction: str | None = None) -> Result:
         sums = None if method == "mixed" else self.sums[term]
         return self.test(self.hypotheses[term], method, correction, sums)
@@ -143,22 +155,29 @@ class Model:
         if method == "classical":
             epsilon, applied = np.ones(self.outcomes), none
             if len(hypothesis.within) > 1:
-                found = self.sphericity(hypothesis)
-                applied = policy.correction(found.p, found.gg, correction or self.options.correction)
-                epsilon = np.select([applied == "gg", applied == "hf"], [found.gg, found.hf], 1.0)
+                seen = self.sphericity(hypothesis)
+                applied = policy.correction(seen.p, seen.gg, correction or self.options.correction)
+                epsilon = np.select([applied == "gg", applied == "hf"], [seen.gg, seen.hf], 1.0)
             df1, df2 = df1 * epsilon, df2 * epsilon
             return Result(sums.statistic, df1, df2, f_tail(sums.statistic, df1, df2), applied, size)
         if method == "permutation":
             p = permutation_p(self.design, self.pooled, hypothesis, self.options.seed)
             return Result(sums.statistic, df1, df2, np.where(np.isnan(sums.statistic), np.nan, p), none, size)
-        statistic, df1, df2 = self.fit(method).test(hypothesis)
+        fit, applied = self.fit(method), none
+        statistic, df1, df2 = found = fit.test(hypothesis)
+        if isinstance(fit, robust.RobustFit) and hypothesis.df > 1:
+            # A method that was asked for by name is given as it is defined, wherever it can be computed.
+            boxed = np.isnan(statistic) | (self.options.method != method and self.is_unsteady(hypothesis, method))
+            if boxed.any():
+                statistic, df1, df2 = (np.where(boxed, *pair) for pair in zip(fit.box(hypothesis), found, strict=True))
+                applied = np.where(boxed, "box", none)
         if method in RANKED:  # epsilon squared, or Kendall's W
             most = self.study.n * df1 if method == "friedman" else self.study.n - 1
             return Result(statistic * df1, df1, nan, f_tail(statistic, df1, df2), none, statistic * df1 / most)
         if method == "mixed":
             size = statistic * df1 / (statistic * df1 + df2)
         statistic = np.where(sums.ss_error > 0, statistic, np.nan)
-        return Result(statistic, df1, df2, f_tail(statistic, df1, df2), none, size)
+        return Result(statistic, df1, df2, f_tail(statistic, df1, df2), applied, size)
 
 
 def effect_size_name(method: str) -> str:

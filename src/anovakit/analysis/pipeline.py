@@ -70,7 +70,7 @@ def evidence(model: Model, shape: list[Check], spread: list[Check]) -> policy.Ev
 def _unconfirmed(model: Model, asked: Array) -> Array:
     method, alpha = str(policy.robust_method(model.plan)), model.options.alpha
     found = np.zeros(model.outcomes, dtype=bool)
-    if method == "hc3" and checks.has_small_blocks(model):  # where HC3 confirms little of what is true
+    if method == "hc3" and guards.has_small_blocks(model):  # where HC3 confirms little of what is true
         return found
     for term in model.plan.terms if asked.any() else ():
         p = model.test_term(term, "classical").p

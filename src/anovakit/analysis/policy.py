@@ -82,6 +82,14 @@ def choose(candidates: list[Rule], robust_possible: Array) -> Array:
     return np.argmax([rule.applies & (robust_possible | (rule.method not in ROBUST)) for rule in candidates], axis=0)
 
 
+def wants_box(method: str, unsteadiness: float, between: int, within: int) -> bool:
+    """Whether a robust test of `between` by `within` df has too few values to invert its covariance safely.
+
+    The bounds are where the Wald tests' false-positive rate passes about .07 under normal errors.
+    """
+    return unsteadiness * within * between**0.5 > (0.55 if method == "welch" and within == 1 else 0.18)
+
+
 def uncalibrated(seen: Evidence) -> Array:
     """Skewed groups that differ in spread: small-sample tests of means are liberal, and ranks ask another question."""
     skewed = (seen.shape_p < LEVEL) & (np.abs(seen.skewness) > 0.75)

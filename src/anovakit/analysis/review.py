@@ -64,8 +64,7 @@ class Review:
             notes.append(note("boundary", groups=tuple(singular)))
         if not plan.formula.intercept:
             notes.append(note("no_intercept"))
-        crossed = [v for v in plan.covariates if any(v in term and len(term) > 1 for term in plan.terms)]
-        if found.options.ss_type >= 3 - plan.is_mixed_model and crossed and not plan.repeated:
+        if crossed := dict.fromkeys(name for term in plan.terms for name in found.tested_at_zero(term)):
             notes.append(note("tested_at_zero", names=tuple(crossed)))
         if found.model.exact[0]:
             notes.append(note("exact"))

@@ -1,5 +1,6 @@
 """Look up the factors, covariates and levels that a follow-up names."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,8 @@ def level_code(study: Study, name: str, level: Any) -> int:
             if not isinstance(known, str) and known == level:
                 return code
     printed = [label(known) for known in levels]
+    if isinstance(level, str) and level not in printed and re.fullmatch(r"-?\d+\.\d*", level):
+        level = float(level)  # 1.0, as a file or the command line spells the level 1
     if tidy(label(level)) not in printed:
         raise unknown(f"level of `{name}` called", label(level), printed)
     return printed.index(tidy(label(level)))

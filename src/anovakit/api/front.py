@@ -8,7 +8,7 @@ import pandas as pd
 from ..analysis import comparison
 from ..analysis.options import Options
 from ..analysis.pipeline import Analysis, analyse, analyse_study
-from ..data.bind import Roles, bind, names_of, respell
+from ..data.bind import Roles, bind, columns_of, names_of, respell
 from ..data.lazy import as_lazy
 from ..data.read import as_frame
 from ..data.summary import from_summary
@@ -50,7 +50,7 @@ def _run(formula: Formula, data: Any, roles: Roles, options: Options) -> Analysi
             return analyse_study(pushdown.reduced(formula, lazy, roles), options)
         bound, trials = pushdown.subject_means(formula, lazy, roles)
         return analyse(bound, options, trials)
-    frame = as_frame(data)
+    frame = as_frame(data, columns_of(formula, roles))
     if roles.wide:
         frame, roles = lengthen(formula, frame, roles)
     return analyse(bind(formula, frame, roles), options)

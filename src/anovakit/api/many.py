@@ -1,8 +1,7 @@
 """One design over many outcomes."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from ..analysis.many import analyse_many
 from ..analysis.options import Options
 from ..data.bind import bind, outcome_matrix
 from ..data.read import as_frame
+from ..document.notes import words
 from ..errors import AnovakitError, one_of, quietly
 from ..formula.terms import parse
 from ..inference.adjust import SIMPLE, adjust_p
@@ -38,7 +38,8 @@ def anova_many(
     """`anova` for each of many outcome columns, with a formula such as "~ a * b".
 
     Returns a row for each outcome and term: `outcome`, the columns of `Report.table`, `p_adjusted`, which
-    `adjust` corrects across outcomes within each term, and `reason`, which says why an outcome has no test.
+    `adjust` corrects across outcomes within each term, `n`, the rows or subjects analysed, and `reason`, which
+    says why an outcome has no test. `attrs["notes"]` holds the notes on the predictors.
 
     >>> import anovakit as ak
     >>> data = ak.example("toxin").assign(flat=1)
@@ -54,17 +55,18 @@ def anova_many(
         if parsed.outcome is not None:
             raise AnovakitError('Leave the outcome out of the formula, as in "~ a * b"; `outcomes` names them.')
         names = list(outcomes) if isinstance(outcomes, Iterable) and not isinstance(outcomes, str) else [outcomes]
-        if not names or len(set(names)) < len(names):
+        if not names or not all(isinstance(name, Hashable) for name in names) or len(set(names)) < len(names):
             raise AnovakitError("`outcomes` lists the outcome columns, at least one and each once.")
         frame = as_frame(data)
         y, reasons = outcome_matrix(frame, names, parsed)
         bound = bind(parsed, frame, roles_of(parsed, subject, within, covariates), y)
         with _progress(len(names)) as bar:
-            table = analyse_many(replace(bound, notes=()), options, names, reasons, bar.update)
+            table = analyse_many(bound, options, names, reasons, bar.update)
         adjusted = np.full(len(table), np.nan)
         for rows in table.groupby("term").indices.values():
             adjusted[rows] = adjust_p(table["p"].to_numpy()[rows], adjust)
-        table.insert(len(table.columns) - 1, "p_adjusted", adjusted)
+        table.insert(table.columns.get_loc("n"), "p_adjusted", adjusted)
+        table.attrs["notes"] = [words(item) for item in bound.notes]
         return table
 
 

@@ -1,6 +1,5 @@
 """Join a formula to a table: give each variable a role, clean its column and leave out unusable rows."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,19 +10,14 @@ import pandas as pd
 from ..errors import AnovakitError, listing
 from ..formula.terms import Formula
 from ..formula.variables import Variable, column
-from .columns import Levels, as_codes, as_numbers, holds_numbers, label, locate, pick, tidy
+from .columns import Levels, as_codes, as_numbers, holds_numbers, locate, pick, tidy
 from .covariates import refuse_undefined, transform
-from .notes import Note, carried_notes, note
+from .notes import carried_notes, note
 from .numbers import Array
 from .reduce import combine, first_of_each
 from .roles import is_factor
 from .study import Bound, Plan, Rows
-
-_ID_NAME = re.compile(
-    r"(?i:subj|particip|patient|person|animal|mouse|child|student|donor|피험자|참가자|대상자)"
-    r"|(?<![A-Za-z])(?i:id|pid|sid|rat|sub)(?![A-Za-z])|[a-z](?:ID|Id)$"
-)
-_MISSING_CODES = (-9999, -999, -99, -9, 99, 999, 9999, 99999)
+from .suspects import repeating_ids, suspect_codes, suspect_levels
 
 
 @dataclass(frozen=True)
@@ -53,6 +47,13 @@ def respell(roles: Roles, formula: Formula) -> Roles:
         return tuple(name if name in formula.variables else known.get(name.casefold(), name) for name in names)
 
     return replace(roles, subject=spelt(roles.subject), within=spelt(roles.within), covariates=spelt(roles.covariates))
+
+
+def columns_of(formula: Formula, roles: Roles) -> set[str]:
+    """Every column that an analysis may read."""
+    variables = [*formula.variables.values(), *filter(None, [formula.outcome])]
+    named = [*(v.columns for v in variables), *(term.group for term in formula.random)]
+    return {name for names in (*named, roles.subject, roles.within, roles.covariates, roles.wide) for name in names}
 
 
 def with_named_columns(formula: Formula, roles: Roles) -> Formula:
@@ -117,7 +118,7 @@ def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = 
     outcome = outcome_values(formula, frame)[None] if y is None else y
     codes: dict[str, Array] = {}
     levels: dict[str, Levels] = {}
-    notes = carried_notes(frame, {*formula.variables, *(name for group in groups for name in group)})
+    notes = carried_notes(frame, columns_of(formula, roles))
 
     def encode(name: str) -> None:
         variable = formula.variables.get(name)
@@ -137,8 +138,9 @@ def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = 
     gaps = {name: values < 0 for name, values in codes.items()} | {k: np.isnan(v) for k, v in numbers.items()}
     if y is None:
         gaps = {plan.outcome: np.isnan(outcome[0])} | gaps
-        notes += _suspect_codes({plan.outcome: outcome[0]} | numbers, frame.index)
-        notes += [] if groups else _repeating_ids(frame, plan)
+        notes += suspect_codes({plan.outcome: outcome[0]}, frame.index)
+    notes += suspect_codes(numbers, frame.index) + suspect_levels({name: levels[name] for name in plan.factors})
+    notes += [] if groups else repeating_ids(frame, plan, codes | numbers)
     bound = Bound(plan, levels, Rows(outcome[..., None], codes, numbers, frame.index), tuple(notes))
     counts = {name: int(gap.sum()) for name, gap in gaps.items() if gap.any()}
     if not counts:
@@ -188,36 +190,7 @@ def outcome_matrix(frame: pd.DataFrame, names: list[Any], formula: Formula) -> t
 
 def _refuse_outcome_as_predictor(formula: Formula, frame: pd.DataFrame) -> None:
     if formula.outcome and formula.outcome.is_column:
-        position = locate(formula.outcome.name, frame.columns)
         for name, variable in formula.variables.items():
             alike = name.casefold() == formula.outcome.name.casefold()
-            if alike and variable.is_column and locate(name, frame.columns) == position:
+            if alike and variable.is_column and pick(frame, name).name == pick(frame, formula.outcome.name).name:
                 raise AnovakitError(f"`{name}` stands on both sides of the `~`. Remove it from the right.")
-
-
-def _suspect_codes(columns: dict[str, Array], labels: pd.Index) -> list[Note]:
-    """Values such as -99 that lie far outside the others, and may stand for "missing"."""
-    notes = []
-    for name, values in columns.items():
-        for extreme in {np.fmin.reduce(values), np.fmax.reduce(values)} & set(_MISSING_CODES):
-            others = values[~np.isin(values, _MISSING_CODES) & ~np.isnan(values)]
-            if len(others) > 2 and max(others.min() - extreme, extreme - others.max()) > np.ptp(others) > 0:
-                rows = tuple(labels[values == extreme])
-                notes.append(note("suspect_code", name=name, value=int(extreme), rows=rows))
-    return notes
-
-
-def _repeating_ids(frame: pd.DataFrame, plan: Plan) -> list[Note]:
-    """A column named like a subject id whose values repeat, which speaks against independent rows."""
-    used = {name.casefold() for name in (*plan.formula.variables, plan.outcome)}
-    for position, name in enumerate(map(tidy, frame.columns)):
-        if _ID_NAME.search(name) and name.casefold() not in used:
-            try:
-                counts = frame.iloc[:, position].value_counts()
-            except (TypeError, NotImplementedError):
-                continue
-            counts = counts[counts > 0]
-            if len(counts) > 2 and counts.iloc[0] > 1:
-                facts = {"ids": len(counts), "example": label(counts.index[0]), "times": int(counts.iloc[0])}
-                return [note("repeating_id", name=name, **facts)]
-    return []

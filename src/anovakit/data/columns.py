@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -14,16 +13,17 @@ from pandas.api import types
 
 from .. import limits
 from ..errors import AnovakitError, listing, unknown
-from .numbers import Array, spelling
+from .numbers import Array, embedded_numbers, spelling
 
 Levels = tuple[Any, ...]
 
+FROM_FILE = "anovakit_file"
 VALUE_CODES = "anovakit_codes"  # in `DataFrame.attrs`: the numbers behind the value labels of a file
 _GENOTYPE = re.compile(r"(?:([a-z])[ /]?\1[ /;]?)+")
 _DATE_FORMATS = (
     *(order.replace("-", mark) for mark in "-/." for order in ("%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y")),
     *("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%d %B %Y"),
-    *("%b %d, %Y", "%B %d, %Y", "%b %Y", "%B %Y", "%b-%y", "%b", "%B"),
+    *("%b %d, %Y", "%B %d, %Y", "%b %Y", "%B %Y", "%m/%Y", "%b-%y", "%b", "%B"),
 )
 _natural = natsort_keygen(alg=ns.IGNORECASE)
 
@@ -54,7 +54,12 @@ def locate(name: Any, columns: Iterable[Any]) -> int:
 
 
 def pick(frame: pd.DataFrame, name: Any) -> pd.Series:
-    return frame.iloc[:, locate(name, frame.columns)]
+    try:
+        column = frame.iloc[:, locate(name, frame.columns)]
+    except AnovakitError as error:
+        hint = " If the file was misread, pass `sheet=`, `skip_rows=`, `sep=` or `encoding=` to `ak.read`."
+        raise AnovakitError(f"{error}{hint * (FROM_FILE in frame.attrs)}") from None
+    return column.astype(object) if "string_view" in str(column.dtype) else column  # which pandas cannot compute on
 
 
 def holds_numbers(column: pd.Series) -> bool:
@@ -66,15 +71,18 @@ def holds_numbers(column: pd.Series) -> bool:
 
 def as_numbers(column: pd.Series, name: str) -> Array:
     """A private float64 copy, with NaN for what is missing."""
-    if isinstance(column.dtype, pd.CategoricalDtype) and (codes := column.attrs.get(VALUE_CODES, {}).get(column.name)):
-        column = column.astype(object).map(lambda level: codes.get(level, level))
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        known = [codes for codes in column.attrs.get(VALUE_CODES, ()) if [*codes] == [*column.cat.categories]]
+        column = column.astype(object).map(known[0]) if known and known.count(known[0]) == len(known) else column
     kind = column.dtype.kind
     if kind in "Mmc":
         raise AnovakitError(f"`{name}` holds {column.dtype} values, not real numbers. Convert it first.")
     if kind in "iufb":
         values = column.to_numpy(dtype=float, na_value=np.nan, copy=True)
     else:
-        values = _parse(column.astype(object).map(_plain, na_action="ignore"), name)
+        column = column.astype(object)
+        is_boolean = types.infer_dtype(column) == "boolean"  # a TRUE among numbers is no 1
+        values = _parse(column.map(int if is_boolean else _plain, na_action="ignore"), name)
     if np.isinf(values).any():
         row = column.index[np.isinf(values).argmax()]
         raise AnovakitError(f"`{name}` is infinite in row {row}. Correct the value, or leave it blank.")
@@ -83,7 +91,7 @@ def as_numbers(column: pd.Series, name: str) -> Array:
 
 def _plain(value: Any) -> str:
     # The exponent keeps a true number from being read as 1.234 with a thousands separator.
-    return f"{float(value):.17e}" if isinstance(value, Real | np.bool_) else str(value)
+    return f"{value:.17e}" if isinstance(value, float | np.floating) else str(value)
 
 
 def _parse(column: pd.Series, name: str) -> Array:
@@ -91,9 +99,10 @@ def _parse(column: pd.Series, name: str) -> Array:
     if not found.marks:
         at = (~(found.fits[found.likeliest] | found.missing)).argmax()
         fix = "Correct or delete it; a missing value is blank, NA, N/A, #N/A or a dot."
-        if not found.fits[found.likeliest].any():
-            fix = "The outcome, which stands before the `~`, and covariates must be numeric columns."
         value = found.text.iloc[at]
+        if not found.fits[found.likeliest].any():
+            outcome = "The outcome, which stands before the `~`, and covariates must be numeric columns."
+            fix = "Remove the unit or sign beside each number." if embedded_numbers([value]) else outcome
         raise AnovakitError(f"`{name}` must hold numbers, but row {column.index[at]} has {value!r}. {fix}")
     if "," in (found.doubtful or ""):
         raise AnovakitError(
@@ -150,18 +159,17 @@ def _ordered(levels: list[Any], name: str) -> list[Any]:
             return sorted(levels)
         except TypeError:
             return sorted(levels, key=lambda level: _natural(label(level)))
-    try:
-        return sorted(levels, key=lambda text: (float(text), text))
-    except ValueError:
-        return _by_date(levels, name) or sorted(levels, key=lambda text: (_natural(text), text))
+    if numbers := embedded_numbers(levels):
+        return [text for _, text in sorted(zip(numbers, levels, strict=True))]
+    return _by_date(levels, name) or sorted(levels, key=lambda text: (_natural(text), text))
 
 
 def _by_date(levels: Sequence[str], name: str) -> list[str]:
     """The labels in date order, or nothing if they are not dates."""
-    if not re.match(r"(?i)\d+[-/. ]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", levels[0]):
+    if not levels or not re.match(r"(?i)\d+[-/. ]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", levels[0]):
         return []
     orders = set()
-    for layout in _DATE_FORMATS:
+    for layout in (day + time for day in _DATE_FORMATS for time in ("", " %H:%M", " %H:%M:%S")):
         try:
             orders.add(tuple(text for _, text in sorted((datetime.strptime(text, layout), text) for text in levels)))
         except ValueError:

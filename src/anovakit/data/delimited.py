@@ -9,26 +9,28 @@ from pathlib import Path
 import pandas as pd
 
 from ..errors import AnovakitError
+from .notes import Note, note
 
 QUOTED_NA = "\ue000"  # stands for a quoted "NA", which R writes for a label and never for a missing value
 _ENCODINGS = ["utf-8", "euc_kr", "cp1252", "cp949"]  # each is stricter than the next
 _SAMPLE = 60  # lines that decide the dialect
 
 
-def read_text(path: Path, encoding: str | None) -> str:
+def read_text(path: Path, encoding: str | None) -> tuple[str, list[Note]]:
     from bs4.dammit import UnicodeDammit
 
     raw = path.read_bytes()
     try:
-        text = raw.decode(encoding) if encoding else UnicodeDammit(raw, user_encodings=_ENCODINGS).unicode_markup
+        decoded = UnicodeDammit(raw.decode(encoding).encode() if encoding else raw, user_encodings=_ENCODINGS)
     except (LookupError, UnicodeError) as error:
         raise AnovakitError(f"{path.name} cannot be read as {encoding}: {error}. Name another `encoding=`.") from None
+    text, guess = decoded.unicode_markup, decoded.original_encoding or "utf"
     if text is None or "\0" in text:
         raise AnovakitError(
             f"{path.name} is not text in an encoding that can be recognised. If it is a workbook or an SPSS or "
             'Stata file, give it its own suffix; otherwise name the encoding, as in `encoding="utf-16-le"`.'
         )
-    return text.lstrip("\ufeff").rstrip("\x1a")
+    return text.lstrip("\ufeff").rstrip("\x1a"), [note("encoding", encoding=guess)] * (not guess.startswith("utf"))
 
 
 def _separator(sample: str) -> str:
@@ -41,9 +43,9 @@ def _separator(sample: str) -> str:
     return (dialect and dialect.delimiter) or present[0]
 
 
-def read_grid(path: Path, encoding: str | None, sep: str | None) -> tuple[pd.DataFrame, str, list[int]]:
-    """The cells, the separator, and the number of fields on each of the first lines."""
-    text = read_text(path, encoding)
+def read_grid(path: Path, encoding: str | None, sep: str | None) -> tuple[pd.DataFrame, str, list[int], list[Note]]:
+    """The cells, the separator, the number of fields on each of the first lines, and notes."""
+    text, notes = read_text(path, encoding)
     if hint := re.match(r'"?sep=(.)"?[ \t]*(?=[\r\n])', text):  # Excel's own first line
         sep, text = sep or hint[1], text[hint.end() :]
     lines = list(islice(io.StringIO(text[:5_000_000], newline=None), _SAMPLE))
@@ -73,7 +75,20 @@ def read_grid(path: Path, encoding: str | None, sep: str | None) -> tuple[pd.Dat
         raise AnovakitError(
             f"{path.name} is not a regular table ({cause}). Check that line for a stray {sep!r} or quotation mark."
         ) from None
-    return grid.fillna("").set_axis(grid.index + 1), sep, fields
+    grid = grid.fillna("").set_axis(grid.index + 1)
+    if '"' in text and len(grid) < text.count("\n") + (not text.endswith("\n")):
+        _refuse_swallowed_rows(grid, path.name, sep, max(fields))
+    return grid, sep, fields, notes
+
+
+def _refuse_swallowed_rows(grid: pd.DataFrame, name: str, sep: str, width: int) -> None:
+    """Two stray quotation marks, as for inches or ditto, make one value of all the rows between them."""
+    for (row, _), cell in grid.stack().items():
+        if "\n" in cell and cell.count(sep) == cell.count("\n") * (width - 1) > 0:
+            raise AnovakitError(
+                f"A quotation mark in row {row} of {name} opens a value that runs over the next rows, which would "
+                'be lost. Remove it, or write it twice ("") inside a quoted value.'
+            )
 
 
 def matched(grid: pd.DataFrame, position: int, fields: list[int], name: str, sep: str) -> pd.DataFrame:

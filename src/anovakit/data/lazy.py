@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..errors import AnovakitError
-from .read import existing
+from .read import PARQUET, engine_errors, existing
 
 LARGE_CSV = 250_000_000  # bytes
 LARGE_PARQUET = 10_000_000  # rows
@@ -24,14 +24,15 @@ def as_lazy(data: Any, files: bool = True) -> Any:
             return None
     import narwhals as nw
 
-    frame = nw.from_native(data, pass_through=True)
+    with engine_errors():
+        frame = nw.from_native(data, pass_through=True)
     return frame if isinstance(frame, nw.LazyFrame) else None
 
 
 def _scan(path: str | os.PathLike[str]) -> Any:
     file = existing(path)
     suffix = file.suffix.lower()
-    is_parquet = suffix in (".parquet", ".pq")
+    is_parquet = suffix in PARQUET
     if not is_parquet and not (suffix in (".csv", ".tsv", ".txt") and file.stat().st_size > LARGE_CSV):
         return None
     import duckdb

@@ -1,7 +1,9 @@
 """Text to numbers, as people write them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,15 +27,20 @@ _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 @dataclass(frozen=True)
 class Spelling:
-    """Which entries of a text column are missing, and which are numbers under each decimal mark."""
+    """Which entries of some text are missing, and which are numbers under each decimal mark."""
 
     text: pd.Series
     missing: Array
     fits: dict[str, Array]
+    values: Callable[[str], Array]  # the numbers under one mark; NaN for all else
+
+    def part(self, span: slice) -> "Spelling":
+        fits = {mark: fits[span] for mark, fits in self.fits.items()}
+        return Spelling(self.text.iloc[span], self.missing[span], fits, lambda mark: self.values(mark)[span])
 
     @property
     def marks(self) -> list[str]:
-        """The decimal marks under which the whole column is numeric."""
+        """The decimal marks under which every entry is a number or missing."""
         return [mark for mark, fits in self.fits.items() if (fits | self.missing).all()]
 
     @property
@@ -42,24 +49,30 @@ class Spelling:
 
     @property
     def doubtful(self) -> str | None:
-        """An entry such as 1,234, when nothing in the column says which mark is the decimal one."""
-        if len(self.marks) < 2:
-            return None
-        punctuated = self.text[~self.missing & self.text.str.contains("[.,]").to_numpy(bool)]
-        return str(punctuated.iloc[0]) if len(punctuated) else None
-
-    def values(self, mark: str) -> Array:
-        """The numbers under one decimal mark; NaN for all else."""
-        text = self.text[self.fits[mark]]
-        if mark == "," or text.str.contains(f"[,+−{_SPACES}]").any():
-            text = text.str.replace(f"[{'.' if mark == ',' else ','}+{_SPACES}]", "", regex=True)
-            text = text.str.replace(",", ".").str.replace("−", "-")
-        values = np.full(len(self.text), np.nan)
-        values[self.fits[mark]] = text.astype("float64[pyarrow]" if text.dtype.storage == "pyarrow" else float)
-        return values
+        """An entry such as 1,234, when no other says which mark is the decimal one."""
+        differs = len(self.marks) == 2 and (self.values(".") != self.values(",")) & ~self.missing
+        return str(self.text.iloc[np.argmax(differs)]) if np.any(differs) else None
 
 
 def spelling(column: pd.Series) -> Spelling:
     text = column.astype("string").fillna("").str.strip()
     fits = {mark: text.str.fullmatch(pattern).to_numpy(bool) for mark, pattern in _NUMBER.items()}
-    return Spelling(text, text.isin(MISSING_NUMBERS).to_numpy(bool), fits)
+
+    @cache
+    def values(mark: str) -> Array:
+        numbers, found = text[fits[mark]], np.full(len(text), np.nan)
+        if mark == "," or numbers.str.contains(f"[,+−{_SPACES}]").any():
+            numbers = numbers.str.replace(f"[{'.' if mark == ',' else ','}+{_SPACES}]", "", regex=True)
+            numbers = numbers.str.replace(",", ".").str.replace("−", "-")
+        found[fits[mark]] = numbers.astype("float64[pyarrow]" if numbers.dtype.storage == "pyarrow" else float)
+        return found
+
+    return Spelling(text, text.isin(MISSING_NUMBERS).to_numpy(bool), fits, values)
+
+
+def embedded_numbers(labels: list[str]) -> list[float] | None:
+    """The numbers in labels that differ in nothing else, such as "0.5 mg" or "week 4"."""
+    parts = [re.fullmatch(r"(\D*?)((?<!\w)-?\d+\.?\d*(?:e-?\d+)?|\d+\.?\d*)(\D*)", text) for text in labels]
+    found = [part for part in parts if part]
+    numbers = [float(part[2]) for part in found]
+    return numbers if len(set(numbers)) == len(labels) and len({(part[1], part[3]) for part in found}) == 1 else None

@@ -18,43 +18,43 @@ from ..formula.terms import Formula
 from ..formula.variables import Variable, column, evaluate, function_name
 from .assemble import covariates_of, without_unused_levels
 from .bind import Roles, bind, with_named_columns
-from .columns import as_codes, label, locate
+from .columns import Levels, as_codes, label, locate
 from .notes import Note, note
-from .numbers import Array
-from .read import as_frame
+from .numbers import MISSING_NUMBERS, Array
+from .read import as_frame, engine_errors
 from .reduce import Cells, from_moments, r_factor
-from .roles import SAMPLE, are_codes
+from .roles import SAMPLE, are_codes, is_factor
 from .study import Bound, Plan, Rows, Study
+from .suspects import suspect_levels
 
 _MOST_CELLS = 40_000
 _BATCH = 36_000_000  # rows whose values an engine holds at once to find exact medians; Polars needs more for each
 
 
 def _collect(frame: Any) -> pd.DataFrame:
-    try:
+    with engine_errors():
         options = {"engine": "streaming"} if frame.implementation.is_polars() else {}
         return as_frame(frame.collect(**options).to_native())
-    except AnovakitError:
-        raise
-    except Exception as error:  # each engine has its own errors
-        raise AnovakitError(
-            f"The data's engine stopped: {' '.join(str(error).split())[:300]}. The outcome and covariates must be "
-            "numeric columns; `ak.read` also understands numbers written as text."
-        ) from None
 
 
 class _Columns:
     """A lazy frame's columns and a formula's variables as engine expressions."""
 
     def __init__(self, frame: Any) -> None:
-        self.frame, self.schema = frame, frame.collect_schema()
+        with engine_errors():
+            self.frame, self.schema = frame, frame.collect_schema()
         self.learned: dict[Any, Any] = {}
 
     def actual(self, name: str) -> str:
         return str(self.schema.names()[locate(name, self.schema.names())])
 
     def number(self, name: str) -> Any:
-        return nw.col(self.actual(name)).cast(nw.Float64).fill_nan(None)
+        values, kind = nw.col(self.actual(name)), self.schema[self.actual(name)]
+        if kind.is_temporal():
+            raise AnovakitError(f"`{name}` holds {kind} values, not real numbers. Convert it first.")
+        if kind == nw.String:
+            values = nw.when(~values.str.strip_chars().is_in(MISSING_NUMBERS)).then(values.str.strip_chars())
+        return values.cast(nw.Float64).fill_nan(None)
 
     def key(self, name: str) -> Any:
         return self.number(name) if self.schema[self.actual(name)].is_float() else nw.col(self.actual(name))
@@ -79,7 +79,12 @@ class _Columns:
     def is_factor(self, variable: Variable, roles: Roles) -> bool:
         if variable.is_factor or not variable.is_column or variable.name in roles.covariates:
             return variable.is_factor
-        if not self.schema[self.actual(variable.name)].is_numeric():
+        kind = self.schema[self.actual(variable.name)]
+        if kind == nw.String:  # which may be numbers stored as text
+            texts = self.frame.select(x=self.key(variable.name)).head(SAMPLE).group_by("x").agg(n=nw.len())
+            counts = _collect(texts)
+            return is_factor(counts["x"].repeat(counts["n"]), variable.name, roles.regression)
+        if not kind.is_numeric():
             return True
         if roles.regression:
             return False
@@ -154,15 +159,19 @@ def reduced(formula: Formula, frame: Any, roles: Roles) -> Study:
     numbers = {f"v{j}": values for j, values in enumerate([*products, source.variable(outcome)])}
     keys = {f"k{i}": source.key(name) for i, name in enumerate(factors)} or {"k0": nw.lit(0)}
     data = source.frame.select(**numbers, **keys)
-    data, counts, more = _merge_spellings(data, list(keys), plan)
+    data, counts, levels, more = _merge_spellings(data, list(keys), plan)
     batches = _batches(data, counts, [] if others else list(keys))
     table = pd.concat([_moments(batch, list(keys), list(numbers), not others) for batch in batches])
     for j, name in enumerate([*(":".join(name for name, _ in p) for p in covariates.products), outcome.name]):
         if not np.isfinite(table[f"s{j}_{j}"]).all() or (table[f"known{j}"] != table["n"]).any():
             raise _undefined(name)
-    coded = {name: as_codes(table[key], name, exact=True) for name, key in zip(factors, keys, strict=False)}
-    rows = Rows(np.empty((1, len(table), 1)), {name: codes for name, (codes, _) in coded.items()}, {}, table.index)
-    bound = without_unused_levels(Bound(plan, {name: levels for name, (_, levels) in coded.items()}, rows), factors)
+    coded = {}
+    for name, key in zip(factors, keys, strict=False):
+        found, seen = as_codes(table[key], name, exact=True)
+        position = {label(level): i for i, level in enumerate(levels[name])}
+        coded[name] = np.array([position.get(label(level), -1) for level in seen])[found]
+    rows = Rows(np.empty((1, len(table), 1)), coded, {}, table.index)
+    bound = without_unused_levels(Bound(plan, levels, rows), factors)
     codes = np.array(list(bound.rows.codes.values()), dtype=int).reshape(-1, len(table)).T
     order = np.lexsort(codes.T[::-1]) if factors else np.arange(1)
     table, codes = table.iloc[order], codes[order]
@@ -179,13 +188,14 @@ def reduced(formula: Formula, frame: Any, roles: Roles) -> Study:
     return replace(study, spread=from_moments(codes, n, distance / n, squares.clip(0)), medians=median)
 
 
-def _merge_spellings(data: Any, keys: list[str], plan: Plan) -> tuple[Any, pd.DataFrame, list[Note]]:
-    """Clean text labels as they are cleaned in memory. Also count the rows of each cell."""
+def _merge_spellings(data: Any, keys: list[str], plan: Plan) -> tuple[Any, pd.DataFrame, dict[str, Levels], list[Note]]:
+    """Clean text labels as they are cleaned in memory. Also count each cell's rows, and order the levels."""
     table = _collect(data.select(*keys).group_by(*keys).agg(n=nw.len()).head(_MOST_CELLS + 1))
     limits.at_most(len(table), _MOST_CELLS, "cells or more", "Use fewer levels; a measurement goes in `covariates=`.")
-    total, notes = int(table["n"].sum()), []
+    total, notes, every = int(table["n"].sum()), [], {}
     for name, key in zip(plan.factors, keys, strict=False):
         codes, levels = as_codes(table[key], name, plan.formula.variables[name].is_factor)
+        every[name] = levels
         if (codes < 0).any() or table[key].nunique() > len(np.unique(codes)):
             if (codes < 0).any():
                 count = int(table["n"][codes < 0].sum())
@@ -198,7 +208,7 @@ def _merge_spellings(data: Any, keys: list[str], plan: Plan) -> tuple[Any, pd.Da
             spelt = dict(zip(table[key].tolist(), (label(levels[code]) for code in codes), strict=True))
             data = data.with_columns(nw.col(key).replace_strict(spelt, default=nw.lit(""), return_dtype=nw.String))
             table = table.assign(**{key: [spelt[value] for value in table[key].tolist()]})
-    return data, table, notes
+    return data, table, every, notes + suspect_levels(every)
 
 
 def _batches(data: Any, counts: pd.DataFrame, keys: list[str]) -> Iterator[Any]:

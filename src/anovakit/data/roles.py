@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..errors import AnovakitError, listing
 from .columns import as_numbers, holds_numbers, label
-from .numbers import spelling
+from .numbers import embedded_numbers, spelling
 
 _FEW_CODES = 6
 _SOME_CODES = 12
@@ -28,39 +28,40 @@ def is_factor(column: pd.Series, name: str, slopes: bool) -> bool:
         return True
     found = spelling(sample)
     numeric = found.fits[found.likeliest]
-    words = set(found.text[~numeric & ~found.missing])
-    if found.text[numeric].nunique() > max(_FEW_CODES, len(words)) and _mostly_distinct(found.text[numeric]):
-        as_numbers(column, name)  # measurements stored as text; a stray word among them is an error
-        return False
-    if words and (~numeric & ~found.missing).sum() == 1 and numeric.sum() >= 9:
-        at = (~numeric & ~found.missing).argmax()
+    words, counts = ~numeric & ~found.missing, pd.Series(found.values(found.likeliest)).value_counts()
+    labels = found.text[words].unique().tolist()
+    with_unit = len(labels) > max(_SOME_CODES, words.sum() / 3) and labels[0][0].isdigit() and embedded_numbers(labels)
+    # Beside many numbers any word is a slip; beside a few codes, only one that is rarer than they are.
+    stray = words.any() and (len(counts) > max(_SOME_CODES, len(labels)) or 9 * words.sum() <= numeric.sum())
+    if with_unit or (stray and (len(counts) > _SOME_CODES or counts.min() < 2 or 2 * words.sum() < counts.mean())):
         raise AnovakitError(
-            f"`{name}` holds numbers, but row {sample.index[at]} has {found.text.iloc[at]!r}. Correct it, or "
-            f"write `C({name})` if it is a level of its own."
+            f"`{name}` holds numbers, but row {sample.index[words.argmax()]} has {labels[0]!r}. Correct it, or "
+            f"write `C({name})` if its values are levels."
         )
-    return True
+    if words.any() or len(counts) <= _FEW_CODES or found.text.str.match("0[0-9]").any():
+        return True
+    return not slopes and _role(counts) != "covariate"  # numbers stored as text
 
 
-def _mostly_distinct(text: pd.Series) -> bool:
-    counts = text.value_counts()
-    return bool(counts.min() == 1 and len(counts) > _FEW_CODES)
+def _role(counts: pd.Series) -> str:
+    """From how often each number occurs: plainly codes, plainly a measurement, or neither."""
+    distinct, whole = len(counts), bool((counts.index == np.round(counts.index)).all())
+    near_equal = counts.max() <= 1.25 * counts.min() + 1
+    blocks = whole and counts.max() - counts.min() <= 1
+    few = distinct <= (_SOME_CODES if near_equal else _FEW_CODES)
+    if distinct <= 2 or (counts.min() >= 2 and (few or blocks)):
+        return "factor"
+    if distinct > _SOME_CODES + 3 * whole or (counts == 1).sum() > max(counts.sum() / 4, distinct / 2):
+        return "covariate"
+    return "unclear"
 
 
 def are_codes(counts: pd.Series, name: str) -> bool:
-    """From how often each number occurs: plainly codes, plainly a measurement, or an error."""
-    distinct, rows = len(counts), counts.sum()
-    whole = bool((counts.index == np.round(counts.index)).all())
-    if distinct <= 2:
-        return True
-    repeated = counts.min() >= 2
-    near_equal = counts.max() <= 1.25 * counts.min() + 1
-    blocks = counts.max() - counts.min() <= whole
-    if repeated and (distinct <= _FEW_CODES or (near_equal and distinct <= _SOME_CODES) or blocks):
-        return True
-    if distinct > _SOME_CODES + 3 * whole or (counts == 1).sum() > max(rows / 4, distinct / 2):
-        return False
-    shown = listing(label(value) for value in sorted(counts.index))
-    raise AnovakitError(
-        f"`{name}` has {distinct} distinct numbers in {rows:,} rows ({shown}), which could be group codes or a "
-        f'measurement. Write `C({name})` for groups, or pass `covariates=["{name}"]` for a slope.'
-    )
+    role = _role(counts)
+    if role == "unclear":
+        shown = listing(label(value) for value in sorted(counts.index))
+        raise AnovakitError(
+            f"`{name}` has {len(counts)} distinct numbers in {counts.sum():,} rows ({shown}), which could be group "
+            f'codes or a measurement. Write `C({name})` for groups, or pass `covariates=["{name}"]` for a slope.'
+        )
+    return role == "factor"

@@ -1,6 +1,6 @@
-"""A grid of cells, as people lay them out, to a typed table: find the header, then type each column."""
+"""A grid of cells under its header to a typed table: numbers as numbers, and labels as they are written."""
 
-import re
+from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
@@ -9,48 +9,18 @@ import pandas as pd
 from ..errors import AnovakitError
 from .columns import label, tidy
 from .delimited import QUOTED_NA
+from .layout import refuse_summaries
 from .notes import Note, note
-from .numbers import Spelling, spelling
+from .numbers import Array, Spelling, spelling
 
 _MISSING_LABELS = ("NA", "#N/A")
-_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|mean|average|avg|sd|std|stdev|합계|총계|평균):?")
-
-
-def trimmed(grid: pd.DataFrame) -> pd.DataFrame:
-    """Without outer spaces, empty rows and empty columns."""
-    grid = grid.apply(lambda cells: cells.map(_strip) if cells.dtype == object else cells.str.strip())
-    filled = (grid != "").to_numpy(bool)
-    return grid.loc[filled.any(1), filled.any(0)]
-
-
-def _strip(value: object) -> object:
-    return value.strip() if isinstance(value, str) else value
-
-
-def header_position(grid: pd.DataFrame) -> int:
-    """The header is the fullest row above the data; titles and comments above it fill fewer cells."""
-    head = grid.iloc[:60]
-    filled = (head != "").sum(axis=1).to_numpy() * ~head.iloc[:, 0].astype(str).str.match("#.").to_numpy(bool)
-    found = spelling(pd.Series(head.to_numpy().ravel()))
-    numbers = (found.fits["."] | found.fits[","]).reshape(head.shape).sum(1)
-    width = np.median(filled[len(filled) // 2 :])
-    full = np.flatnonzero((filled > width / 2) & (filled >= min(2, width)))
-    if not len(full):
-        return 0
-    above = full[: max(1, int(np.append(numbers[full] > 0, True).argmax()))] if numbers[full].any() else full[:1]
-    best = int(above[filled[above].argmax()])
-    later = full[full > best]
-    # A header of numbers, as in id, 0, 7, 14, follows a shorter line of text.
-    corner_is_blank = (head.iloc[best] == "").to_numpy()[: max(0, int(width - filled[best]))].all()
-    if len(later) and filled[best] < width and not corner_is_blank and numbers[best]:
-        return int(later[filled[later] >= width][0])
-    return best
+_CELLS = 100_000  # read at a time, so that a table of many short columns is not read column by column
 
 
 def typed(
     grid: pd.DataFrame, position: int, name: str, decimal: str | None, sep: str | None
 ) -> tuple[pd.DataFrame, list[Note]]:
-    """The rows under the header at `position`, with numbers as numbers and labels as text."""
+    """The rows under the header at `position`. `sep` is None for a workbook."""
     header, body = grid.iloc[position], grid.iloc[position + 1 :]
     if body.empty:
         raise AnovakitError(f"{name} has no rows of data under a header. Check the file.")
@@ -58,19 +28,15 @@ def typed(
     used = ((header != "") | (body != "").any()).to_numpy(bool)
     header, body = header[used], body.loc[:, used]
     names = [tidy(label(cell)).replace(QUOTED_NA, "NA") or f"column {i + 1}" for i, cell in header.items()]
-    _refuse_totals(body, name)
-    columns = [cells for _, cells in body.items()]
-    spelt = [_spelling(cells) for cells in columns]
-    proven = {s.marks[0] for s in spelt if s and len(s.marks) == 1}
-    table = {}
-    for i, (cells, found) in enumerate(zip(columns, spelt, strict=True)):
-        if found is None or not found.marks:
-            table[i] = _labels(cells, names[i], notes)
+    refuse_summaries(body, name)
+    spelt = list(_spellings(body))
+    proven = {found.marks[0] for found in spelt if found and len(found.marks) == 1}
+    table: dict[int, Array | pd.Series] = {}
+    for i, found in enumerate(spelt):
+        if found is None:
+            table[i] = _labels(body.iloc[:, i], names[i], notes)
             continue
         values = found.values(_mark(found, names[i], decimal, proven, sep))
-        if cells.dtype == object:  # a workbook's own numbers need no parsing
-            own = cells.map(_is_number).to_numpy(bool)
-            values[own] = cells[own]
         whole = np.array_equal(values, values.round()) and np.abs(values).max() < 2**53
         table[i] = values.astype(np.int64) if whole else values
     return pd.DataFrame(table, index=body.index).set_axis(names, axis=1), notes
@@ -78,31 +44,52 @@ def typed(
 
 def numbers_if_all(cells: pd.Series) -> pd.Series:
     """A text column as numbers, if that is plainly what it holds."""
-    found = _spelling(cells.fillna(""))
-    if found is None or not found.marks or "," in (found.doubtful or "") or found.missing.all():
+    (found,) = _spellings(cells.fillna("").to_frame())
+    if found is None or "," in (found.doubtful or "") or found.missing.all():
         return cells
     return pd.Series(found.values(found.marks[0]), index=cells.index)
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+def _as_text(value: object) -> str:
+    """A workbook's own number is written so that it reads back exactly, and with no doubt about its mark."""
+    if isinstance(value, float):
+        return f"{value:.17e}" if not value.is_integer() else f"{value:.0f}"
+    return str(value)
 
 
-def _spelling(cells: pd.Series) -> Spelling | None:
-    """How a column's text reads as numbers; None where it is plainly labels."""
-    if cells.dtype == object:
-        cells = cells.map(lambda value: "1" if _is_number(value) else str(value))
-    cells = cells.where(cells != QUOTED_NA, "")
-    head = cells.iloc[:200]
-    # A leading zero or more digits than a float holds marks an identifier, which stays as it is written.
-    if head.str.fullmatch(r"0[0-9]+|[0-9]{16,}").any() or (len(cells) > len(head) and not spelling(head).marks):
-        return None
-    return spelling(cells)
+def _spellings(body: pd.DataFrame) -> Iterator[Spelling | None]:
+    """For each column, how its cells read as numbers; None for a column of labels."""
+    n, step = len(body), max(1, _CELLS // len(body))
+    for start in range(0, body.shape[1], step):
+        block = body.iloc[:, start : start + step]
+        cells = block.iloc[:, 0] if step == 1 else pd.Series(block.to_numpy(object).ravel("F"), dtype=object)
+        cells = cells.map(_as_text) if cells.dtype == object else cells
+        cells = cells.where(cells != QUOTED_NA, "").set_axis(np.tile(body.index, block.shape[1]))
+        if step == 1 and not spelling(cells.iloc[:200]).marks:
+            yield None
+            continue
+        every = spelling(cells)
+        # A leading zero or more digits than a float holds marks an identifier, which stays as it is written.
+        padded = every.text.iloc[: max(_CELLS, 200)].str.fullmatch(r"0[0-9]+|[0-9]{16,}").to_numpy(bool)
+        for span in (slice(i * n, (i + 1) * n) for i in range(block.shape[1])):
+            found = every.part(span)
+            yield found if found.marks and not padded[span].any() and not _are_item_numbers(found) else None
+
+
+def _are_item_numbers(found: Spelling) -> bool:
+    """Labels such as 1.1 and 1.10, which each repeat and as numbers would be one."""
+    head = found.values(found.marks[0])[:_CELLS]
+    if 2 * len(pd.unique(head)) > len(head):
+        return False
+    counts = found.text.iloc[:_CELLS].value_counts()
+    return counts.min() > 1 and any(
+        "." in text and not text.endswith("0") and f"{text}0" in counts for text in counts.index
+    )
 
 
 def _mark(found: Spelling, name: str, decimal: str | None, proven: set[str], sep: str | None) -> str:
-    """The decimal mark of a column: as told, as its own values show, or as the other columns show."""
-    if decimal is not None:
+    """The decimal mark of a column: as told, as its own values show, or as the rest of the file shows."""
+    if decimal is not None and (decimal in found.marks or sep is not None):
         if decimal not in found.marks:
             at = (~(found.fits[decimal] | found.missing)).argmax()
             raise AnovakitError(
@@ -113,9 +100,13 @@ def _mark(found: Spelling, name: str, decimal: str | None, proven: set[str], sep
     example = found.doubtful
     if example is None:
         return found.marks[0]
-    if len(proven) == 1:
+    # Points in other columns prove little where fields end in semicolons: they may be item numbers.
+    if len(proven) == 1 and not (sep == ";" and "," in example and proven == {"."}):
         return next(iter(proven))
-    if sep != ";" and ("." in example or (sep == "," and found.text.str.fullmatch("-?[0-9]{3}").any())):
+    hundreds = found.text.str.fullmatch("-?[0-9]{3}").any()  # 950 beside 1.020 speaks for thousands
+    if "," in example and sep == "," and hundreds:
+        return "."
+    if "." in example and sep != ";" and not (hundreds and np.nanmin(np.abs(found.values("."))) < 10):
         return "."
     raise AnovakitError(
         f"`{name}` has {example!r} in row {found.text.index[(found.text == example).argmax()]}, and nothing in the "
@@ -131,15 +122,3 @@ def _labels(cells: pd.Series, name: str, notes: list[Note]) -> pd.Series:
     if cells.dtype == object and cells.dropna().map(lambda value: isinstance(value, date)).all():
         return pd.to_datetime(cells)
     return cells.mask(cells == QUOTED_NA, "NA").infer_objects()
-
-
-def _refuse_totals(body: pd.DataFrame, name: str) -> None:
-    """A closing row of sums or means would pass for one more subject."""
-    for row, cells in body.iloc[-3:].iterrows():
-        for column, cell in cells.items():
-            is_word = isinstance(cell, str) and _TOTAL.fullmatch(cell) and (body[column] == cell).sum() == 1
-            if is_word and len(body) > 3 and (cells != "").sum() > 1:
-                raise AnovakitError(
-                    f"Row {row} of {name} is labelled {cell!r}, so it looks like a summary of the others and not "
-                    f"an observation. Delete it, or leave it out with `skip_rows=[{row}]`."
-                )

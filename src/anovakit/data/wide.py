@@ -32,6 +32,7 @@ def wide_levels(formula: Formula, columns: list[str], roles: Roles) -> dict[str,
             + 'Say what the columns in `wide=` stand for: within="time" for one factor, or '
             'within={"drink": ["beer", "wine"], "mood": ["good", "bad"]} for several, the last varying fastest.'
         )
+    levels = {name: [str(level) if pd.isna(level) else level for level in given] for name, given in levels.items()}
     cells = prod(map(len, levels.values()))
     if cells != len(roles.wide) or any(len(set(map(tidy, given))) != len(given) for given in levels.values()):
         shape = " × ".join(f"{name} ({listing(given)})" for name, given in levels.items())

@@ -1,42 +1,49 @@
 """An Excel sheet to a grid of cells, numbered by row."""
 
+from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from ..errors import AnovakitError, unknown
+from ..errors import unknown
+from .layout import HEAD, names_found
 from .notes import Note, note
 
 
-def read_grid(path: Path, sheet: str | int | None) -> tuple[pd.DataFrame, list[Note]]:
+def read_grid(path: Path, sheet: str | int | None, wanted: Collection[str]) -> tuple[pd.DataFrame, list[Note]]:
+    """The named sheet; else the first visible one with the most of the wanted names, or with a table."""
     import openpyxl
 
     with path.open("rb") as file:
         sheets = {page.title: page for page in openpyxl.load_workbook(file, data_only=True).worksheets}
     if sheet is None:
-        tables = [title for title, page in sheets.items() if _holds_table(page)]
-        visible = [title for title in tables if sheets[title].sheet_state == "visible"] or tables or list(sheets)
-        others = [note("sheet", sheet=visible[0], others=visible[1:])] if len(tables) > 1 and visible[1:] else []
-        return _grid(sheets[visible[0]]), others
-    if isinstance(sheet, int) and 0 <= sheet < len(sheets):
-        sheet = list(sheets)[sheet]
+        heads = {title: _cells(page, min(page.max_row, HEAD)) for title, page in sheets.items()}
+        tables = [title for title, head in heads.items() if ((head != "").sum(axis=1) > 1).sum() > 2] or list(sheets)
+        best = max(tables, key=lambda t: (max(names_found(heads[t], wanted)), sheets[t].sheet_state == "visible"))
+        others = [title for title in tables if title != best]
+        return _grid(sheets[best]), [note("sheet", sheet=best, others=others)] * bool(others)
+    if sheet not in sheets and str(sheet).isdecimal() and int(sheet) < len(sheets):
+        sheet = list(sheets)[int(sheet)]
     if sheet not in sheets:
         raise unknown("sheet", sheet, sheets)
     return _grid(sheets[sheet]), []
 
 
-def _holds_table(page: Any) -> bool:
-    rows = page.iter_rows(max_row=min(page.max_row, 200), values_only=True)
-    return sum(sum(value is not None for value in row) > 1 for row in rows) > 2
+def _cells(page: Any, rows: int) -> pd.DataFrame:
+    grid = pd.DataFrame(list(page.iter_rows(max_row=rows, values_only=True)), dtype=object)
+    return grid.where(grid.notna(), "").set_axis(grid.index + 1)
 
 
 def _grid(page: Any) -> pd.DataFrame:
-    grid = pd.DataFrame(list(page.iter_rows(values_only=True)), dtype=object)
-    if grid.empty:
-        raise AnovakitError(f"The sheet `{page.title}` is empty. Name another with `sheet=`.")
-    for merged in page.merged_cells.ranges:  # a label merged down a column holds for each of its rows
+    grid = _cells(page, page.max_row)
+    tall = [merged for merged in page.merged_cells.ranges if merged.max_row > merged.min_row]
+    in_column = Counter(merged.min_col for merged in tall)
+    for merged in tall:
         top, column = merged.min_row - 1, merged.min_col - 1
-        if isinstance(grid.iat[top, column], str) or merged.min_col == merged.max_col:
+        # A label merged down a column holds for each of its rows. A header or a single measurement does not.
+        is_label = isinstance(grid.iat[top, column], str) or in_column[merged.min_col] > 1
+        if is_label and (grid.iloc[:top, column] != "").any():
             grid.iloc[top : merged.max_row, column] = grid.iat[top, column]
-    return grid.where(grid.notna(), "").set_axis(grid.index + 1)
+    return grid

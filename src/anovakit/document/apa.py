@@ -1,17 +1,19 @@
 """Results as APA 7 sentences. Each is made from a table row and a whole-sentence template."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from ..analysis import means
 from ..analysis.findings import Findings
-from ..analysis.options import RANKED
+from ..analysis.options import RANKED, ROBUST
 from ..analysis.review import FollowUp, Review
 from ..data.columns import label
-from ..formula.terms import Term, spell
+from ..formula.terms import Term
 from ..inference.effect_sizes import eta_interval
-from .numbers import degrees, fixed, interval, joined, level, p_is, places_for, share
+from .numbers import counted, degrees, fixed, interval, joined, level, p_is, places_for, share
+from .reasons import cautions
 from .vocabulary import CORRECTIONS, PAIRS, SIZES, capital, term_name, test_name
 
 _MOST_LISTED = 15
@@ -36,7 +38,7 @@ def _size(found: Findings, position: int, row: Any) -> str:
     else:
         low, high = found.effect_sizes[["ci_low", "ci_high"]].iloc[position]
         name = level(alpha)
-    text = f"{SIZES[row.effect_size_name]} = {share(size)}"
+    text = f"{'classical ' * (row.test in ROBUST)}{SIZES[row.effect_size_name]} = {share(size)}"
     return text if np.isnan(low) else f"{text}, {name} [{share(low)}, {share(high)}]"
 
 
@@ -55,13 +57,23 @@ def result(review: Review, term: Term) -> str:
         sentence = f"The difference in the ranks of {outcome} between levels of {term[0]} was {verdict}, {numbers}."
     elif set(parents) == set(term[:-1]) and parents:
         sentence = f"The effect of {term[-1]} within {joined(parents)} was {verdict}, {numbers}."
+    elif not found.plan.formula.intercept and found.model.tests_the_constant(term):
+        return f"The departure of the means of {term_name(term)} from zero was {verdict}, {numbers}."
+    elif len(term) > 1 and not _has_margins(found, term):
+        sentence = f"The combined effect of {joined(term)}, with their interaction, was {verdict}, {numbers}."
     elif len(term) > 1:
         sentence = f"The {term_name(term)} interaction was {verdict}{corrected}, {numbers}."
     elif term[0] in found.plan.covariates:
         sentence = f"The association of {term[0]} with {outcome} was {verdict}, {numbers}."
     else:
         sentence = f"The effect of {term[0]} on {outcome} was {verdict}{corrected}, {numbers}."
+    if at_zero := found.tested_at_zero(term):
+        return f"Where {joined(at_zero)} is 0, t{sentence[1:]}"
     return f"{sentence} {_direction(review, term)}".strip() if len(term) == 1 else sentence
+
+
+def _has_margins(found: Findings, term: Term) -> bool:
+    return all(margin in found.plan.terms for margin in combinations(term, len(term) - 1))
 
 
 def _direction(review: Review, term: Term) -> str:
@@ -122,9 +134,13 @@ def _pairs(found: Findings, follow_up: FollowUp) -> str:
             )
         parts.append(f"for {label(high)} than for {label(low)} ({numbers})")
     what = f"the ranks of {found.plan.outcome} were" if found.method in RANKED else f"{found.plan.outcome} was"
-    text = f"By {method}, {what} higher {'; '.join(parts)}."
+    moving = [v for v in found.plan.covariates if any({v, follow_up.subject} <= set(t) for t in found.plan.terms)]
+    where = f" at the mean of {joined(moving)}" if moving else ""
+    text = f"By {method}{where}, {what} higher {'; '.join(parts)}."
     if len(different) > len(parts):
         text += f" Another {len(different) - len(parts)} pairs also differed significantly."
+    if lost := len(follow_up.table) - len(table):
+        text += f" {counted(lost, 'pair')} could not be estimated."
     rest = len(table) - len(different)
     if rest:
         text += (
@@ -158,19 +174,24 @@ def follow_up_text(found: Findings, follow_up: FollowUp) -> str:
 def overall(review: Review) -> str:
     """The fit of a regression as a whole."""
     fit, found = review.fit, review.found
+    if found.plan.formula.random:
+        explained = f"marginal R² = {share(fit['r2_marginal'])}, conditional R² = {share(fit['r2_conditional'])}"
+        return f"The intraclass correlation was {share(fit['icc'])}; {explained}."
     if found.plan.is_mixed_model or not (found.plan.regression or not found.plan.factors):
         return ""
     explained = f"R² = {share(fit['r2'])}, adjusted R² = {share(fit['r2_adjusted'])}"
     test = f"F({degrees(fit['df1'])}, {degrees(fit['df2'])}) = {fixed(fit['F'])}, {p_is(fit['p'], found.options.alpha)}"
-    text = f"The model explained {100 * fit['r2']:.1f}% of the variation in {found.plan.outcome}, {explained}"
+    about = "" if found.model.design.has_constant else " about zero (uncentred)"
+    text = f"The model explained {100 * fit['r2']:.1f}% of the variation in {found.plan.outcome}{about}, {explained}"
     return f"{text}." if np.isnan(fit["p"]) else f"{text}, {test}."
 
 
 def apa(review: Review, terms: tuple[Term, ...] | None = None) -> str:
     found, paragraphs = review.found, []
     if terms is None:
-        paragraphs.append(f"{capital(test_name(found))} was used. {overall(review)}".strip())
+        opening = [f"{capital(test_name(found))} was used.", *cautions(found, advice=False), overall(review)]
+        paragraphs.append(" ".join(opening).strip())
     for term in terms or found.plan.terms:
-        follow_ups = [follow_up_text(found, item) for item in review.follow_ups if spell(item.term) == spell(term)]
+        follow_ups = [follow_up_text(found, item) for item in review.follow_ups if item.term == term]
         paragraphs.append(" ".join([result(review, term), *follow_ups]).strip())
     return "\n\n".join(paragraphs)

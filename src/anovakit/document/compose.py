@@ -17,6 +17,7 @@ from .vocabulary import design_name, term_name
 _MOST_SENTENCES = 8
 _URGENT = (
     "suspect_code",
+    "suspect_level",
     "repeating_id",
     "boundary",
     "no_unstructured",

@@ -31,6 +31,14 @@ _WORDS: dict[str, Callable[..., str]] = {
         f"{name} is {value} in {'row' if len(rows) == 1 else 'rows'} {joined(rows)}, far from the rest. It was "
         "analysed as a number; if it is a code for a missing value, replace it with a blank."
     ),
+    "suspect_level": lambda name, levels: (
+        f"{joined(levels)} in {name} was analysed as a level. If it means a missing value, replace it with a blank."
+    ),
+    "some_labels": lambda name, labels: (
+        f"{name} was taken as numbers, though the file labels some of them ({joined(labels)}). If one stands for a "
+        "missing value, declare it so."
+    ),
+    "encoding": lambda encoding: f"The file was read as {encoding}. If its letters look wrong, pass encoding=.",
     "repeating_id": lambda name, ids, example, times: (
         f"{name} looks like an id, and repeats ({ids:,} ids; {example} has {times:,} rows). The rows were taken "
         f'as independent. If they are the same individuals, pass subject="{name}" or add (1|{name}) to the formula.'
@@ -94,6 +102,7 @@ _WORDS: dict[str, Callable[..., str]] = {
         f"There is no variance in {'; '.join(cells[:6])}{' and more' * (len(cells) > 6)} (one row, or all equal)"
     ),
     "leverage_one": lambda where: f"The model fits {where} exactly (leverage 1)",
+    "small_blocks": lambda: "There are too few rows a parameter, and a balanced design bears unequal variances well",
     "needs_rows": lambda: "Only cell summaries are at hand",
 }
 

@@ -29,7 +29,7 @@ def share(value: float, places: int = 2) -> str:
 
 
 def degrees(value: float) -> str:
-    return "" if isnan(value) else fixed(value, 0 if isfinite(value) and abs(value - round(value)) < 1e-6 else 2)
+    return "" if isnan(value) else fixed(value, 0 if isfinite(value) and abs(value - round(value)) < 0.005 else 2)
 
 
 def p_value(p: float, alpha: float = 0.05) -> str:

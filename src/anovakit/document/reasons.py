@@ -35,7 +35,7 @@ _MEANING = {
     "curvature": "linear and additive; squared fitted values",
 }
 _ALTERNATIVES = {
-    "classical": "assumes equal variances and normal errors",
+    "classical": "pools the variances",
     "welch": "lets each group have its own variance",
     "hc3": "lets the variance differ from row to row",
     "kruskal": "compares ranks, not means",
@@ -89,7 +89,7 @@ def assumptions(found: Findings) -> pd.DataFrame:
 def _evidence(check: Check) -> str:
     if check.skipped == "too_many":
         return _shape(check)
-    text = f"{CHECKS[check.name]}{', median-centred' * (check.name == 'levene')}, {p_is(check.p[0])}"
+    text = f"{CHECKS[check.name]}{f' by {check.term}, median-centred' * (check.name == 'levene')}, {p_is(check.p[0])}"
     if check.name == "levene" and np.isfinite(ratio := check.facts["ratio"][0]):
         return f"{text}; largest SD {fixed(ratio, 1)} times the smallest"
     return f"{text}; skewness {fixed(check.facts['skewness'][0])}" if check.name == "shapiro" else text
@@ -131,14 +131,12 @@ def _method(found: Findings) -> list[str]:
     if blocked and found.analysis.obstacle:
         wanted = capital(test_name(found, blocked.method))
         cause = words(found.analysis.obstacle)
-        said.append(
-            f"{wanted} was called for because {_because(found, blocked.name)}, but it cannot be computed. {cause}."
-        )
+        said.append(f"{wanted} was called for because {_because(found, blocked.name)}, but cannot be used. {cause}.")
     if rule.name != "default":
         override = 'For the ordinary F test pass method="classical".'
         return [*said, f"{name} was used because {_because(found, rule.name)}. {override}"]
     if said:
-        return [*said, f"{name} was used instead, and may be too liberal."]
+        return [*said, f"{name} was used instead, and may be somewhat liberal."]
     ran = [c for c in (*found.analysis.spread, *found.analysis.shape[:1]) if c.p[0] >= policy.LEVEL]
     evidence = f" ({'; '.join(f'{CHECKS[c.name]} {p_is(c.p[0])}' for c in ran)})" if ran else ""
     other = policy.robust_method(found.plan) or policy.rank_method(found.plan) or "permutation"
@@ -181,8 +179,22 @@ def _corrections(found: Findings) -> list[str]:
     return said
 
 
+def _small_samples(found: Findings) -> list[str]:
+    boxed = [term for term, result in found.results.items() if result.correction[0] == "box"]
+    risky = [
+        t for t, h in found.model.hypotheses.items() if t not in boxed and found.model.is_unsteady(h, found.method)
+    ]
+    few = "The groups are small for so many df"
+    said = [f"{few}, so {joined(map(term_name, boxed))} got Box's approximation, which keeps the variances unpooled."]
+    warned = [
+        f"{few}, so the test of {joined(map(term_name, risky))} may be far too liberal. "
+        'For a safer one pass method="auto".'
+    ]
+    return said * bool(boxed) + warned * bool(risky)
+
+
 def decisions(found: Findings) -> tuple[str, ...]:
-    said = [*_method(found), *_non_normal(found), *_corrections(found)]
+    said = [*_method(found), *_small_samples(found), *_non_normal(found), *_corrections(found)]
     if len(found.plan.terms) > 1:
         ss_type = found.options.ss_type
         meaning = {
@@ -194,8 +206,8 @@ def decisions(found: Findings) -> tuple[str, ...]:
     return tuple(said)
 
 
-def cautions(found: Findings) -> list[str]:
-    """What a reader must know before the result."""
+def cautions(found: Findings, advice: bool = True) -> list[str]:
+    """What a reader must know before the result, and what to do about it."""
     said = []
     for check in found.checks:
         if check.name == "slopes" and check.p[0] < policy.LEVEL:
@@ -203,13 +215,20 @@ def cautions(found: Findings) -> list[str]:
             added = " + ".join(":".join(_typed(name) for name in (*term, check.term)) for term in check.facts["groups"])
             said.append(
                 f"The slope of {check.term} differs between the groups ({p_is(check.p[0])}), so the difference "
-                f'between them depends on {check.term}. To model that, use "{plan.formula.text} + {added}".'
+                f"between them depends on {check.term}."
+                + f' To model that, use "{plan.formula.text} + {added}".'
+                * advice
             )
+    if found.leans_on_few_rows:
+        said.append(
+            "The variance may not be constant, and a few rows have great leverage. No test on offer is sure "
+            "to hold its false-positive rate here, so treat a p-value near the threshold as weak evidence."
+        )
     if found.uncalibrated:
         said.append(
             "The residuals are skewed and the cells seem to differ in spread. No test that "
             "anovakit offers is sure to hold its false-positive rate here, so treat a p-value near the threshold "
-            "as weak evidence. A transformed outcome, such as its logarithm, often helps."
+            "as weak evidence." + " A transformed outcome, such as its logarithm, often helps." * advice
         )
     return said
 

@@ -32,18 +32,23 @@ _RESERVED = {
 _RESERVED |= {"Inf", "NaN", "NA", "Error", "value", "variable", "unit", "cell", "contrast", "emmean"}
 _WELCH_JAMES = """\
 # Johansen's (1980) test that L %*% means %*% t(M) = 0, where each cell has its own covariance.
-welch_james <- function(L, M) {
+# With few values for its df, Box's approximation takes its place.
+welch_james <- function(L, M, box) {
   groups <- lapply(split(as.data.frame(Y), cell), as.matrix)
   K <- kronecker(L, M)
   q <- nrow(K)
   parts <- lapply(seq_along(groups), function(i)
     kronecker(tcrossprod(L[, i]), M %*% cov(groups[[i]]) %*% t(M)) / nrow(groups[[i]]))
-  W <- solve(Reduce(`+`, parts))
+  total <- Reduce(`+`, parts)
   estimate <- K %*% unlist(lapply(groups, colMeans))
+  result <- function(F, df1, df2) c(F = F, df1 = df1, df2 = df2, p = pf(F, df1, df2, lower.tail = FALSE))
+  size <- sum(diag(total))
+  if (box) return(result(sum(estimate^2) / size, size^2 / sum(total^2),
+                         size^2 / sum(mapply(function(V, g) sum(V^2) / (nrow(g) - 1), parts, groups))))
+  W <- solve(total)
   A <- sum(mapply(function(V, g) (sum(diag(W %*% V %*% W %*% V)) + sum(diag(W %*% V))^2) / (nrow(g) - 1),
                   parts, groups)) / 2
-  F <- drop(t(estimate) %*% W %*% estimate) / (q + 2 * A - 6 * A / (q + 2))
-  c(F = F, df1 = q, df2 = q * (q + 2) / (3 * A), p = pf(F, q, q * (q + 2) / (3 * A), lower.tail = FALSE))
+  result(drop(t(estimate) %*% W %*% estimate) / (q + 2 * A - 6 * A / (q + 2)), q, q * (q + 2) / (3 * A))
 }"""
 
 
@@ -156,7 +161,7 @@ class _Script:
             within = " * ".join(self.names[name] for name in plan.repeated)
             formula = self.formula(plan.coded_terms, f"Error(unit / ({within}))")
             yield f"fit <- afex::aov_car({formula}, d, type = {max(ss_type, 2)}, factorize = FALSE)"
-            yield "print(summary(fit))  # uncorrected, with Mauchly's test and both corrections"
+            yield "try(print(summary(fit)))  # uncorrected, with Mauchly's test and both corrections"
             applied = {
                 str(r.correction[0])
                 for t, r in self.found.results.items()
@@ -164,18 +169,26 @@ class _Script:
             }
             for correction in sorted(applied) or ["none"]:
                 name = correction if correction == "none" else correction.upper()
-                yield f'print(result <- anova(fit, correction = "{name}", es = "pes"))'
+                yield f'try(print(anova(fit, correction = "{name}", es = "pes")))'
             return
         else:
             yield f"fit <- lm(terms({self.formula(plan.terms)}, keep.order = TRUE), d)"
-            robust = ', white.adjust = "hc3"' * (self.found.method == "hc3")
+            aliased = bool(self.found.model.design.null.size)
+            robust = ', white.adjust = "hc3"' * (self.found.method == "hc3" and not aliased)
+            if self.found.method == "hc3" and (aliased or ss_type == 1):
+                yield "# car has no HC3 test for this model, so this is the classical table."
             yield f"result <- {'anova(fit)' if ss_type == 1 else f'car::Anova(fit, type = {ss_type}{robust})'}"
         yield "print(result)"
 
     def chosen(self) -> Iterator[str]:
         method, plan = self.found.method, self.plan
+        boxed = any(result.correction[0] == "box" for result in self.found.results.values())
+        if method == "hc3" and self.found.model.design.null.size:
+            return
+        if method == "hc3" and boxed:
+            yield "# Terms that the report marks Box have that approximation there, and the Wald test above."
         group = self.names[plan.factors[0]] if plan.factors else ""
-        if method == "welch" and plan.is_one_way:
+        if method == "welch" and plan.is_one_way and not (boxed or plan.repeated):
             yield f"print(oneway.test({self.y} ~ {group}, d))"
             yield f"summary(PMCMRplus::gamesHowellTest({self.y} ~ {group}, d))"
         elif method == "welch":
@@ -189,7 +202,9 @@ class _Script:
                         hypothesis.between @ design.basis.T * design.weight,
                         hypothesis.within @ cells.basis.T,
                     )
-                    yield f"print({string(spell(term))})\nprint(welch_james({_matrix(between)},\n  {_matrix(within)}))"
+                    box = str(self.found.results[term].correction[0] == "box").upper()
+                    yield f"print({string(spell(term))})"
+                    yield f"print(welch_james({_matrix(between)},\n  {_matrix(within)}, {box}))"
         elif method == "kruskal":
             yield f"print(kruskal.test({self.y} ~ {group}, d))"
             yield f'summary(PMCMRplus::kwAllPairsDunnTest({self.y} ~ {group}, d, p.adjust.method = "holm"))'

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..analysis.coefficients import total_ss, variance_components
 from ..analysis.findings import Findings
-from ..analysis.options import RANKED
+from ..analysis.options import RANKED, ROBUST
 from ..analysis.review import FollowUp, Review
 from ..data.columns import label
 from ..data.notes import Note
@@ -75,6 +75,7 @@ class Tables:
     def result(self) -> Table:
         frame, name = self.found.table, test_name(self.found).removeprefix("the ").removeprefix("a ")
         sizes = {"kruskal": "ε² = H / (N - 1).", "friedman": "W is Kendall's, χ² / (N df)."}
+        sizes |= dict.fromkeys(ROBUST, "η²p is that of the classical table.")
         return self._table(
             capital(name),
             [_text("Term", frame["term"]), *self._tests(frame)],
@@ -132,6 +133,8 @@ class Tables:
             else "From the classical table. η² = SS / the sum of all SS; η²p = SS / (SS + its error SS); η²G = SS / "
             "(SS + every error SS); ω² takes df × the error MS from SS; f = √(η²p / (1 - η²p))."
         )
+        if (frame["eta2_partial"] > frame["ci_high"]).any():
+            note += " With many df, η²p overstates the true value, and can lie above its interval."
         size = _text("Size", frame["magnitude"].fillna(""))
         return self._table(
             "Effect sizes",

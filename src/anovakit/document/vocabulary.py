@@ -4,7 +4,7 @@ from ..analysis.findings import Findings
 from ..data.study import Plan
 from ..formula.terms import Term
 
-CORRECTIONS = {"gg": "Greenhouse-Geisser", "hf": "Huynh-Feldt"}
+CORRECTIONS = {"gg": "Greenhouse-Geisser", "hf": "Huynh-Feldt", "box": "Box"}
 SIZES = {"eta2_partial": "η²p", "epsilon2": "ε²", "kendall_w": "W"}
 PAIRS = {
     "tukey": "Tukey's test",

@@ -82,6 +82,7 @@ class Fit(ABC):
 
 def invert(matrices: Array) -> Array:
     """Invert a stack of covariance matrices. One that is singular gives NaN and spoils no other."""
-    usable = np.linalg.slogdet(matrices).sign > 0
+    values = np.linalg.eigvalsh(np.nan_to_num(matrices))
+    usable = values[..., 0] > 1e-14 * values[..., -1]
     inverse = np.linalg.inv(np.where(usable[..., None, None], matrices, np.eye(matrices.shape[-1])))
     return np.where(usable[..., None, None], inverse, np.nan)

@@ -26,7 +26,7 @@ class Component:
     group: str
     labels: tuple[str, ...]
     matrix: Array
-    count: int
+    counts: tuple[int, ...]  # of the groups or subjects behind each variance
     contribution: float  # to the variance of an average row
     singular: bool = False
 
@@ -130,7 +130,7 @@ def _unstructured(design: Design, rows: Array) -> tuple[Optimum, list[Component]
     labels = tuple(study.describe(within, codes) for codes in study.combinations(within))
     row_sd = np.empty(len(rows))
     row_sd[position[seen]] = np.sqrt(matrix.diagonal())[np.nonzero(seen)[1]]
-    component = Component("Residual", labels, matrix, len(position), float(np.mean(row_sd**2)))
+    component = Component("Residual", labels, matrix, tuple(seen.sum(0).tolist()), float(np.mean(row_sd**2)))
     return optimum, [component], rows @ np.append(-optimum.criterion.beta, 1), row_sd
 
 
@@ -150,13 +150,13 @@ def _random(design: Design, rows: Array) -> tuple[Optimum, list[Component], Arra
             term.name,
             term.labels,
             term.back @ matrix @ term.back.T,
-            term.count,
+            (term.count,) * len(matrix),
             float(np.trace(matrix)),
             bool(np.linalg.eigvalsh(matrix)[0] < 1e-7 * variance),
         )
         for term, matrix in zip(effects, matrices, strict=True)
     ]
-    components.append(Component("Residual", ("",), optimum.matrices[-1], len(rows), float(variance)))
+    components.append(Component("Residual", ("",), optimum.matrices[-1], (len(rows),), float(variance)))
     # The predicted effects are G Z' V^-1 r = (G Z'Z + sigma^2 I)^-1 G Z' r, which holds for a singular G too.
     g = sparse.block_diag([sparse.kron(sparse.eye_array(t.count), m) for t, m in zip(effects, matrices, strict=True)])
     marginal = rows @ np.append(-optimum.criterion.beta, 1)

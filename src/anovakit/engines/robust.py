@@ -1,5 +1,6 @@
 """The least-squares estimates under covariances that do not assume equal variances."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,31 @@ from .design import Design
 from .fit import Fit, Hypothesis, Test, invert
 
 
+class RobustFit(Fit):
+    """A Wald test inverts the covariance, which goes wrong when that rests on few values for its size.
+
+    Box's approximation needs only its trace, and serves there.
+    """
+
+    @abstractmethod
+    def unsteadiness(self, hypothesis: Hypothesis) -> float:
+        """About one over the df behind each variance that the hypothesis draws on."""
+
+    @abstractmethod
+    def _trace_df(self, hypothesis: Hypothesis, trace: Array) -> Array:
+        """The df of the trace of the hypothesis's covariance."""
+
+    def box(self, hypothesis: Hypothesis) -> Test:
+        """The sum of squares over its expectation, with both df matched to two moments."""
+        functions = hypothesis.functions
+        covariance = self.covariance(functions)
+        trace = np.trace(covariance, axis1=1, axis2=2)
+        df1 = trace**2 / np.square(covariance).sum((1, 2))
+        return Test(np.square(self.estimate(functions)).sum(1) / trace, df1, self._trace_df(hypothesis, trace))
+
+
 @dataclass(frozen=True)
-class WelchFit(Fit):
+class WelchFit(RobustFit):
     """Each cell keeps its own covariance: Welch's test and its generalisation, Welch-James."""
 
     cells: Array  # (c, rank) how each cell's standardised mean enters the coefficients
@@ -29,6 +53,16 @@ class WelchFit(Fit):
         variance = parts.sum(1)
         return variance, variance**2 / (parts**2 / self.df[:, None]).sum(1)  # Satterthwaite
 
+    def _shares(self, hypothesis: Hypothesis) -> Array:
+        return np.square(self.cells @ hypothesis.between.T).sum(1)
+
+    def unsteadiness(self, hypothesis: Hypothesis) -> float:
+        return float(np.sum(self._shares(hypothesis) ** 2 / self.df) / len(hypothesis.between))
+
+    def _trace_df(self, hypothesis: Hypothesis, trace: Array) -> Array:
+        squares = np.square(hypothesis.within @ self.spread @ hypothesis.within.T).sum((2, 3))
+        return trace**2 / (squares @ (self._shares(hypothesis) ** 2 / self.df))
+
     def test(self, hypothesis: Hypothesis) -> Test:
         # Johansen (1980): A = sum over cells of [tr(B^2) + tr(B)^2] / 2 df, B the cell's share of the covariance.
         (h, _), (d, _), q = hypothesis.between.shape, hypothesis.within.shape, hypothesis.df
@@ -45,11 +79,21 @@ class WelchFit(Fit):
 
 
 @dataclass(frozen=True)
-class SandwichFit(Fit):
+class SandwichFit(RobustFit):
     """MacKinnon and White's HC3 covariance, with the residual degrees of freedom."""
 
     sandwich: Array  # (m, rank, rank)
     df: float
+    design: Design
+
+    def unsteadiness(self, hypothesis: Hypothesis) -> float:
+        design = self.design
+        weights = (1 if design.study.covariates.products else design.study.cells.n) / (1 - design.point_leverage)
+        parts = (np.square(rows @ hypothesis.between.T).sum(1) ** 2 @ weights[at] for at, rows in design.points())
+        return float(sum(parts) / hypothesis.df)
+
+    def _trace_df(self, hypothesis: Hypothesis, trace: Array) -> Array:
+        return np.full(len(trace), self.df)
 
     def covariance(self, functions: Array) -> Array:
         return functions[..., 0] @ self.sandwich @ functions[..., 0].T
@@ -89,4 +133,4 @@ def hc3(design: Design, fit: Fit, residuals: Array | None) -> SandwichFit:
     sandwich = np.zeros((len(weights), design.rank, design.rank))
     for at, rows in design.points():
         sandwich += (rows.T * weights[:, None, at]) @ rows
-    return SandwichFit(found, sandwich, float(cells.n.sum() - design.rank))
+    return SandwichFit(found, sandwich, float(cells.n.sum() - design.rank), design)

@@ -122,7 +122,8 @@ class _Parser:
             return Node("name", token.value.strip(), token.start, token.end)
         if token.kind in ("name", "number", "text"):
             return token
-        raise complaint(self.text, token, "The formula needs a column name here.")
+        fix = " For uncorrelated random effects write (1|id) + (0 + x|id)." * (token.kind == "|")
+        raise complaint(self.text, token, f"The formula needs a column name here.{fix}")
 
     def call(self, name: Node) -> Node:
         self.tokens.pop()

@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib import figure, font_manager
+from matplotlib.axes import Axes
 
 from ..data.columns import label
 from ..data.numbers import Array
@@ -62,6 +63,8 @@ def canvas(
     }
     with mpl.rc_context(style):
         if ax is not None:
+            if not isinstance(ax, Axes):
+                raise AnovakitError(f"`ax` is one matplotlib Axes, not a {type(ax).__name__}.")
             if panels > 1:
                 raise AnovakitError(f"This figure has {panels} panels, so it cannot go in one `ax`. Leave `ax=` out.")
             yield [ax]

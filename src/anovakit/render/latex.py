@@ -34,7 +34,8 @@ _ESCAPES = {
 _SPECIAL = re.compile("|".join(map(re.escape, sorted(_ESCAPES, key=len, reverse=True))))
 _UNBROKEN = 40  # rows of a table that stays on one page
 _LINE = 104  # characters of a small table's line
-_PAGE = r"""\documentclass[11pt]{{article}}
+_PAGE = r"""% For labels outside Western European letters, compile with XeLaTeX and choose a font with \setmainfont.
+\documentclass[11pt]{{article}}
 \usepackage[margin=2cm]{{geometry}}
 \usepackage{{iftex,booktabs,longtable,array}}
 \ifPDFTeX\usepackage[T1]{{fontenc}}\usepackage{{lmodern}}\else\usepackage{{fontspec}}\fi{hangul}
