@@ -48,6 +48,7 @@ SAVED = {
     "spaces": TEXT.replace(",", " ,  ").replace("\n", " \n"),
     "quoted": CLEAN.to_csv(index=False, quoting=1),
     "header case": TEXT.replace("group,score", "Group,SCORE"),
+    "full-width digits": TEXT.replace("1012.5", "１０１２．５"),
     "thousands": thousands(".", ",", ","),
     "European thousands": thousands(",", ";", "."),
     "spaced thousands": thousands(",", ";", "\u00a0"),

@@ -9,7 +9,7 @@ from ..data.numbers import Array
 from ..data.study import Study
 from ..engines import repeated, robust
 from ..engines.design import Design
-from ..engines.fit import Fit, Hypothesis
+from ..engines.fit import Fit, Hypothesis, Test
 from ..engines.least_squares import least_squares, residuals
 from ..formula.terms import Term
 from ..inference.distributions import f_tail
@@ -17,7 +17,7 @@ from ..inference.hypotheses import term_hypotheses
 from ..inference.permutation import permutation_p
 from ..inference.ranks import rank_fit
 from . import policy
-from .options import RANKED, Options
+from .options import RANKED, ROBUST, Options
 
 
 class Sums(NamedTuple):
@@ -146,38 +146,49 @@ class Model:
     def test(
         self, hypothesis: Hypothesis, method: str, correction: str | None = None, sums: Sums | None = None
     ) -> Result:
-        nan, none = np.full(self.outcomes, np.nan), np.full(self.outcomes, "none")
+        nan, applied = np.full(self.outcomes, np.nan), np.full(self.outcomes, "none")
         if not hypothesis.df:
-            return Result(nan, np.zeros(self.outcomes), nan, nan, none, nan)
+            return Result(nan, np.zeros(self.outcomes), nan, nan, applied, nan)
+        if method in RANKED:
+            ratio, df, _ = self.fit(method).test(hypothesis)
+            most = self.study.n * df if method == "friedman" else self.study.n - 1  # for Kendall's W, epsilon squared
+            return Result(ratio * df, df, nan, f_tail(ratio, df, np.inf), applied, ratio * df / most)
+        if method == "mixed":
+            statistic, df1, df2 = self.fit(method).test(hypothesis)
+            size = statistic * df1 / (statistic * df1 + df2)
+            return Result(statistic, df1, df2, f_tail(statistic, df1, df2), applied, size)
         sums = sums or self.sums_of(hypothesis)
-        size = np.where(sums.ss_error > 0, sums.ss / (sums.ss + sums.ss_error), np.nan)
-        df1, df2 = np.full(self.outcomes, float(sums.df)), np.full(self.outcomes, sums.df_error)
-        if method == "classical":
-            epsilon, applied = np.ones(self.outcomes), none
-            if len(hypothesis.within) > 1:
-                seen = self.sphericity(hypothesis)
-                applied = policy.correction(seen.p, seen.gg, correction or self.options.correction)
-                epsilon = np.select([applied == "gg", applied == "hf"], [seen.gg, seen.hf], 1.0)
-            df1, df2 = df1 * epsilon, df2 * epsilon
-            return Result(sums.statistic, df1, df2, f_tail(sums.statistic, df1, df2), applied, size)
+        if method in ROBUST:
+            (statistic, df1, df2), applied = self._robust_test(hypothesis, method)
+        else:
+            option = "none" if method == "permutation" else correction or self.options.correction
+            epsilon, applied = self._epsilon(hypothesis, option)
+            statistic, df1, df2 = sums.statistic, sums.df * epsilon, sums.df_error * epsilon
         if method == "permutation":
             p = permutation_p(self.design, self.pooled, hypothesis, self.options.seed)
-            return Result(sums.statistic, df1, df2, np.where(np.isnan(sums.statistic), np.nan, p), none, size)
-        fit, applied = self.fit(method), none
-        statistic, df1, df2 = found = fit.test(hypothesis)
-        if isinstance(fit, robust.RobustFit) and hypothesis.df > 1:
-            # A method that was asked for by name is given as it is defined, wherever it can be computed.
-            boxed = np.isnan(statistic) | (self.options.method != method and self.is_unsteady(hypothesis, method))
-            if boxed.any():
-                statistic, df1, df2 = (np.where(boxed, *pair) for pair in zip(fit.box(hypothesis), found, strict=True))
-                applied = np.where(boxed, "box", none)
-        if method in RANKED:  # epsilon squared, or Kendall's W
-            most = self.study.n * df1 if method == "friedman" else self.study.n - 1
-            return Result(statistic * df1, df1, nan, f_tail(statistic, df1, df2), none, statistic * df1 / most)
-        if method == "mixed":
-            size = statistic * df1 / (statistic * df1 + df2)
-        statistic = np.where(sums.ss_error > 0, statistic, np.nan)
-        return Result(statistic, df1, df2, f_tail(statistic, df1, df2), applied, size)
+        else:
+            p = f_tail(statistic, df1, df2)
+        statistic, p, size = np.where(sums.ss_error > 0, [statistic, p, sums.ss / (sums.ss + sums.ss_error)], np.nan)
+        return Result(statistic, df1, df2, p, applied, size)
+
+    def _epsilon(self, hypothesis: Hypothesis, option: str) -> tuple[Array, Array]:
+        """The factor on both df, and the name of the correction."""
+        if len(hypothesis.within) == 1:
+            return np.ones(self.outcomes), np.full(self.outcomes, "none")
+        seen = self.sphericity(hypothesis)
+        applied = policy.correction(seen.p, seen.gg, option)
+        return np.select([applied == "gg", applied == "hf"], [seen.gg, seen.hf], 1.0), applied
+
+    def _robust_test(self, hypothesis: Hypothesis, method: str) -> tuple[Test, Array]:
+        """A method that was asked for by name is given as it is defined, wherever it can be computed."""
+        fit = self.fit(method)
+        assert isinstance(fit, robust.RobustFit)
+        found = fit.test(hypothesis)
+        unsteady = self.options.method != method and self.is_unsteady(hypothesis, method)
+        boxed = (np.isnan(found.F) | unsteady) & (hypothesis.df > 1)
+        if boxed.any():
+            found = Test(*np.where(boxed, fit.box(hypothesis), found))
+        return found, np.where(boxed, "box", "none")
 
 
 def effect_size_name(method: str) -> str:

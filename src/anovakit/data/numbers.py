@@ -56,6 +56,8 @@ class Spelling:
 
 def spelling(column: pd.Series) -> Spelling:
     text = column.astype("string").fillna("").str.strip()
+    if (wide := text.str.contains("[０-９]").to_numpy(bool)).any():  # as East Asian keyboards type them
+        text = text.mask(wide, text.str.normalize("NFKC").array)
     fits = {mark: text.str.fullmatch(pattern).to_numpy(bool) for mark, pattern in _NUMBER.items()}
 
     @cache

@@ -11,6 +11,8 @@ from ..data.reduce import rotate
 from ..data.study import Study
 from ..formula.terms import Term
 
+_PINGOUIN_VALUES = 20_000  # past this it takes over ten times as long as the multivariate fit
+
 
 class Sphericity(NamedTuple):
     """Mauchly's test and the two epsilons of one within-subject stratum, each (m,)."""
@@ -42,7 +44,7 @@ def sphericity(error: Array, df: float, cells: int) -> Sphericity:
 
 def pingouin_handles(study: Study, ss_type: int) -> bool:
     plan = study.plan
-    if plan.covariates or study.rows is None or len(study.rows.y) > 1:
+    if plan.covariates or study.rows is None or len(study.rows.y) > 1 or study.rows.y.size > _PINGOUIN_VALUES:
         return False
     if not plan.coded:
         return len(plan.repeated) in (1, 2)
