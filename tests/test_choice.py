@@ -147,3 +147,8 @@ def test_sensitivity_holds_the_other_type_and_corrections():
 def test_the_report_says_when_no_test_holds_its_level():
     data = crossed(a=3, n=15).assign(y=np.random.default_rng(0).lognormal(size=45) * np.repeat([1, 3, 9], 15))
     assert "false-positive rate" in ak.anova("y ~ a", data).notes[0]
+    x = np.r_[np.linspace(0, 1, 19), 4]
+    assert (
+        "great leverage"
+        in ak.regress("y ~ x", {"x": x, "y": 1.1 * x + (-1) ** np.arange(20)}, method="classical").notes[0]
+    )

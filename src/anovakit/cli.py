@@ -1,6 +1,7 @@
 """The command line: arguments and exit codes."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -182,3 +183,11 @@ def main(argv: list[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def run() -> None:
+    """The console script. Collecting garbage while scipy loads, and again at exit, is a sixth of a short run."""
+    gc.set_threshold(200_000)
+    code = main()
+    gc.freeze()
+    sys.exit(code)

@@ -72,10 +72,13 @@ class Findings:
 
     @property
     def leans_on_few_rows(self) -> bool:
-        """HC3 is liberal when the variance is largest at a few rows of high leverage."""
-        design = self.model.design
-        is_at_risk = self.method == "hc3" and bool(self.plan.covariates)
-        return is_at_risk and design.point_leverage.max() > max(0.15, 3 * design.rank / self.study.n)
+        """Even HC3 is liberal when the variance is largest at a few rows of high leverage."""
+        design, plan = self.model.design, self.plan
+        if not plan.covariates or policy.robust_method(plan) != "hc3" or self.study.rows is None:
+            return False
+        slopes = [term for term in plan.terms if set(term) & set(plan.covariates) and self.significant(term)]
+        is_close = any(self.results[term].p[0] > self.options.alpha / 50 for term in slopes)
+        return is_close and design.point_leverage.max() > max(0.15, 3 * design.rank / self.study.n)
 
     def tested_at_zero(self, term: Term) -> list[str]:
         """The covariates that interact with the term, where its test is adjusted for that interaction."""

@@ -221,8 +221,8 @@ def cautions(found: Findings, advice: bool = True) -> list[str]:
             )
     if found.leans_on_few_rows:
         said.append(
-            "The variance may not be constant, and a few rows have great leverage. No test on offer is sure "
-            "to hold its false-positive rate here, so treat a p-value near the threshold as weak evidence."
+            "A few rows have great leverage. If their variance is larger than the others', no test on offer holds "
+            "its false-positive rate, so treat a slope's p-value near the threshold as weak evidence."
         )
     if found.uncalibrated:
         said.append(
