@@ -87,7 +87,9 @@ def wants_box(method: str, unsteadiness: float, between: int, within: int) -> bo
 
     The bounds are where the Wald tests' false-positive rate passes about .07 under normal errors.
     """
-    return unsteadiness * within * between**0.5 > (0.55 if method == "welch" and within == 1 else 0.18)
+    if method == "hc3":
+        return unsteadiness * between > 0.6
+    return unsteadiness * within * between**0.5 > (0.55 if within == 1 else 0.18)
 
 
 def uncalibrated(seen: Evidence) -> Array:
