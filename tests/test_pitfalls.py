@@ -165,6 +165,11 @@ def test_more_levels_than_subjects_is_always_corrected():
     assert report.assumptions.set_index("check").verdict["mauchly"] == "not run"
 
 
+def test_two_subjects_are_enough():
+    data = repeated(n=[2], t=3)
+    close(ak.anova("y ~ t", data, subject="id").classical.F, ak.anova("y ~ t + C(id)", data).classical.F[0])
+
+
 def test_huynh_feldt_is_capped_in_both_df():
     report = ak.anova("y ~ t", repeated(n=[9], t=3), subject="id", correction="hf")
     gg = report.sphericity.eps_gg[0]

@@ -91,7 +91,7 @@ def _table(table: Table) -> str:
     body = "\n".join([r"\small\setlength{\tabcolsep}{5pt}", *lines])
     if kind == "longtable":
         return f"\\begingroup{body}\n\\endgroup"
-    return f"\\noindent\\begin{{minipage}}{{\\linewidth}}{body}\n\\end{{minipage}}\\medskip"
+    return f"\\medskip\\noindent\\begin{{minipage}}{{\\linewidth}}{body}\n\\end{{minipage}}\\medskip"
 
 
 def fragment(document: Document) -> str:
