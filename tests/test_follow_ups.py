@@ -154,6 +154,12 @@ def test_a_summary_gives_what_its_rows_give(formula, data, method):
     assert set(cells.assumptions.verdict) == {"not run"} and "<img" in cells.to_html()
 
 
+def test_a_summary_whose_finding_rests_on_equal_variances_gets_welch():
+    cells = {"a": ["p", "q", "r"], "y": [0, 0, 4.2], "sd": [1, 1, 6], "n": [10, 10, 10]}
+    report = ak.anova_from_summary("y ~ a", cells)
+    assert report.table.test[0] == "welch" and report.classical.p[0] < 0.05 < report.table.p[0]
+
+
 def test_power_against_pwr():
     for row in frame(reference("planning")["anova"]).itertuples():
         close(ak.power(groups=row.groups, n=row.n, f=row.f).power, row.power, atol=1e-8)

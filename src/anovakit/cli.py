@@ -70,11 +70,7 @@ def _parser() -> argparse.ArgumentParser:
 def _output(parser: argparse.ArgumentParser) -> None:
     output = parser.add_argument_group("output")
     output.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        action="append",
-        help="save as .html .docx .md .tex .xlsx .json .txt or .R",
+        "-o", "--output", metavar="FILE", action="append", help="save as .html .docx .md .tex .xlsx .json .txt or .R"
     )
     output.add_argument("--json", action="store_true", help="print JSON")
     output.add_argument("--apa", action="store_true", help="print APA sentences and a methods paragraph")

@@ -92,10 +92,7 @@ def _shapiro(term: str, values: Array) -> Check:
     unit = values - (values.sum(1) / count)[:, None] * known
     unit /= np.sqrt(np.vecdot(unit, unit) / count)[:, None]
     squares = unit * unit
-    facts = {
-        "skewness": np.vecdot(squares, unit) / count,
-        "kurtosis": np.vecdot(squares, squares) / count - 3,
-    }
+    facts = {"skewness": np.vecdot(squares, unit) / count, "kurtosis": np.vecdot(squares, squares) / count - 3}
     if not 3 <= values.shape[1] <= SHAPIRO_MOST:
         return replace(not_run("shapiro", term, len(values), "too_many" if count.max() > 3 else "too_few"), facts=facts)
     statistic, p = stats.shapiro(np.where(known, unit, np.nan), axis=1, nan_policy="omit")
@@ -112,7 +109,8 @@ def spread(model: Model) -> list[Check]:
     if plan.coded and study.spread is not None and replicated:
         checks.append(_levene(term, study.spread, cells))
     elif plan.coded and (why or (plan.is_factorial and not replicated)):
-        checks.append(not_run("levene", term, model.outcomes, why or "small_cells"))
+        skipped = not_run("levene", term, model.outcomes, why or "small_cells")
+        checks.append(replace(skipped, facts={"ratio": _sd_ratio(cells)}) if why == "needs_rows" else skipped)
     elif plan.coded and replicated:
         checks.append(levene(term, model.residuals[..., :1], cells.n))
     elif plan.coded:
@@ -134,9 +132,12 @@ def _levene(term: str, deviations: Cells, values: Cells) -> Check:
     within, df1, df2 = deviations.rest[..., 0, 0].sum(1), len(values.n) - 1, values.n.sum() - len(values.n)
     between = (deviations.total[:, 0] - within).clip(0)
     statistic = np.where(within > 1e-20 * values.total[:, 0], between / df1 / (within / df2), np.nan)
-    sd = np.sqrt(values.scatter[..., 0, 0] / (values.n - 1))
-    ratio = np.fmax.reduce(sd, axis=1) / np.fmin.reduce(sd, axis=1)
-    return Check("levene", term, statistic, df1, df2, f_tail(statistic, df1, df2), facts={"ratio": ratio})
+    return Check("levene", term, statistic, df1, df2, f_tail(statistic, df1, df2), facts={"ratio": _sd_ratio(values)})
+
+
+def _sd_ratio(cells: Cells) -> Array:
+    sd = np.sqrt(cells.scatter[..., 0, 0] / (cells.n - 1))
+    return np.fmax.reduce(sd, axis=1) / np.fmin.reduce(sd, axis=1)
 
 
 def _levene_by_factor(model: Model) -> list[Check]:
@@ -160,10 +161,7 @@ def _breusch_pagan(model: Model) -> Check:
     explained, total = np.square(fitted).sum(1), np.vecdot(squares, squares)
     if not design.has_constant:
         explained += (fitted @ design.constant) ** 2 / (n - design.constant @ design.constant)
-    statistic, df = (
-        np.where(total > 1e-16 * n, n * explained / total, np.nan),
-        design.rank - design.has_constant,
-    )
+    statistic, df = (np.where(total > 1e-16 * n, n * explained / total, np.nan), design.rank - design.has_constant)
     return Check("breusch_pagan", "residuals", statistic, df, np.nan, special.chdtrc(df, statistic))
 
 

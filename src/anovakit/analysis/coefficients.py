@@ -107,10 +107,7 @@ def vif(found: Findings) -> pd.DataFrame:
         own = [design.coding.terms[j] == term for j in kept]
         value = np.linalg.det(root[:, own].T @ root[:, own]) * np.linalg.det(inverse[own] @ inverse[own].T)
         rows.append(
-            (
-                ":".join(term),
-                *((value, sum(own), value ** (1 / sum(own))) if any(own) else (np.nan, 0, np.nan)),
-            )
+            (":".join(term), *((value, sum(own), value ** (1 / sum(own))) if any(own) else (np.nan, 0, np.nan)))
         )
     return pd.DataFrame(rows, columns=["term", "vif", "df", "vif_per_df"])
 
@@ -134,10 +131,7 @@ def design_matrix(found: Findings, coding: str = "treatment", reference: Any = N
     study, cell = found.study, found.study.cell_of_row
     between, within = _codings(found, coding, reference)
     limits.at_most(
-        study.n * between.width * within.width**2,
-        3 * limits.DESIGN_ENTRIES,
-        "matrix entries",
-        "Use fewer rows.",
+        study.n * between.width * within.width**2, 3 * limits.DESIGN_ENTRIES, "matrix entries", "Use fewer rows."
     )
     z = study.covariates.multiply(study.bound.rows.numbers, study.n).T
     matrix = np.kron(between.rows(study.cells.codes[cell], z), _within_matrix(found, within))
@@ -184,11 +178,7 @@ def _mixed_fit(found: Findings) -> dict[str, float]:
     deviance = fit.deviance + 2 * np.log(coded.scale[coded.kept] / np.abs(coded.inverse[coded.kept].diagonal())).sum()
     parameters = len(fit.uncertainty) + design.rank
     values = {"r2": fixed / total, "sigma": np.sqrt(residual), "aic": deviance + 2 * parameters}
-    values |= {
-        "bic": deviance + np.log(n) * parameters,
-        "loglik": -deviance / 2,
-        "r2_marginal": fixed / total,
-    }
+    values |= {"bic": deviance + np.log(n) * parameters, "loglik": -deviance / 2, "r2_marginal": fixed / total}
     values["r2_conditional"] = 1 - residual / total if random else np.nan
     values["icc"] = sum(random) / (sum(random) + residual) if random else np.nan
     if (hypothesis := overall(design)).df:
@@ -207,14 +197,6 @@ def variance_components(found: Findings) -> pd.DataFrame:
         for i, j in combinations(range(len(sd)), 2):
             correlation = component.matrix[i, j] / (sd[i] * sd[j])
             rows.append(
-                (
-                    component.group,
-                    component.labels[i],
-                    component.labels[j],
-                    np.nan,
-                    np.nan,
-                    np.nan,
-                    correlation,
-                )
+                (component.group, component.labels[i], component.labels[j], np.nan, np.nan, np.nan, correlation)
             )
     return pd.DataFrame(rows, columns=["group", "effect", "with_effect", "n", "variance", "sd", "correlation"])

@@ -41,10 +41,7 @@ def diagnose(found: Findings) -> Diagnostics:
         free = np.where((leverage < 1 - 1e-8) & ~model.exact[0], 1 - leverage, np.nan)
         cooks_d = residual**2 * leverage / (variance * free**2 * model.design.rank)
         if found.method == "welch":  # a value is odd or not beside its own group
-            variance, df = (
-                cells.raw_variance[0].repeat(cells.n, axis=0),
-                cells.n.repeat(cells.n)[:, None] - 1.0,
-            )
+            variance, df = (cells.raw_variance[0].repeat(cells.n, axis=0), cells.n.repeat(cells.n)[:, None] - 1.0)
         standardized = residual / np.sqrt(variance * free)
         studentized = standardized * np.sqrt((df - 1) / (df - standardized**2).clip(0))
     values, back = np.unique(df, return_inverse=True)

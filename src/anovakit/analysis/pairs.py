@@ -23,19 +23,7 @@ from .options import RANKED
 from .selection import cell_codes, compared, families
 
 METHODS = ("auto", "tukey", "games-howell", "dunnett", "scheffe", "dunn", "wilcoxon", *adjust.SIMPLE)
-COLUMNS = (
-    "a",
-    "b",
-    "estimate",
-    "se",
-    "statistic",
-    "df",
-    "p",
-    "p_unadjusted",
-    "ci_low",
-    "ci_high",
-    "effect_size",
-)
+COLUMNS = ("a", "b", "estimate", "se", "statistic", "df", "p", "p_unadjusted", "ci_low", "ci_high", "effect_size")
 
 
 def default_method(found: Findings, names: tuple[str, ...], control: Any = None) -> str:
@@ -95,12 +83,7 @@ def adjusted(fit: Fit, functions: Array, method: str, alpha: float, levels: int 
 
 
 def posthoc(
-    found: Findings,
-    factor: Any,
-    by: Any = None,
-    method: str = "auto",
-    control: Any = None,
-    slope: Array | None = None,
+    found: Findings, factor: Any, by: Any = None, method: str = "auto", control: Any = None, slope: Array | None = None
 ) -> pd.DataFrame:
     """Compare means or, given the derivative of the covariate products, slopes."""
     study, design = found.study, found.model.design
@@ -152,11 +135,7 @@ def _family(found: Findings, errors: str, method: str, group: Margins, a: Array,
     levels = len({*a[usable], *b[usable]})
     result = adjusted(found.model.fit(errors), functions, method, found.options.alpha, levels)
     if errors == "kruskal":
-        return result | {
-            "ci_low": nan,
-            "ci_high": nan,
-            "effect_size": result["statistic"] / np.sqrt(found.study.n),
-        }
+        return result | {"ci_low": nan, "ci_high": nan, "effect_size": result["statistic"] / np.sqrt(found.study.n)}
     variance = unit_variance(found, errors, group)
     return result | {"effect_size": result["estimate"] / np.sqrt((variance[a] + variance[b]) / 2)}
 

@@ -30,15 +30,7 @@ def sensitivity(found: Findings, unusual: Array) -> pd.DataFrame:
             if term in results and not np.isnan(results[term].p[0] + found.results[term].p[0]):
                 statistic, df1, df2, p = (float(values[0]) for values in results[term][:4])
                 rows.append(
-                    (
-                        spell(term),
-                        name,
-                        statistic,
-                        df1,
-                        df2,
-                        p,
-                        (p < found.options.alpha) == found.significant(term),
-                    )
+                    (spell(term), name, statistic, df1, df2, p, (p < found.options.alpha) == found.significant(term))
                 )
     table = pd.DataFrame(rows, columns=COLUMNS)
     return table if rows else table.astype(dict.fromkeys(COLUMNS[2:6], float) | {"agrees": bool})

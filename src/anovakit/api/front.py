@@ -95,10 +95,7 @@ def anova(
     ['group', 'time', 'group:time']
     """
     with quietly():
-        parsed, options = (
-            parse(formula),
-            Options(ss_type, method, correction, missing, alpha, df_method, seed),
-        )
+        parsed, options = (parse(formula), Options(ss_type, method, correction, missing, alpha, df_method, seed))
         return Report(_run(parsed, data, roles_of(parsed, subject, within, covariates, wide), options))
 
 

@@ -47,10 +47,7 @@ def anova_many(
     [26.09, nan]
     """
     with quietly():
-        parsed, options = (
-            parse(formula),
-            Options(ss_type, method, correction, missing, alpha, df_method, seed),
-        )
+        parsed, options = (parse(formula), Options(ss_type, method, correction, missing, alpha, df_method, seed))
         one_of("adjustment", adjust, SIMPLE)
         if parsed.outcome is not None:
             raise AnovakitError('Leave the outcome out of the formula, as in "~ a * b"; `outcomes` names them.')
@@ -75,9 +72,5 @@ def _progress(total: int) -> Any:
     from tqdm import tqdm
 
     return tqdm(
-        total=total,
-        unit=" outcomes",
-        delay=1,
-        leave=False,
-        disable=False if "ipykernel" in sys.modules else None,
+        total=total, unit=" outcomes", delay=1, leave=False, disable=False if "ipykernel" in sys.modules else None
     )

@@ -142,10 +142,5 @@ def _anova(
         return PlannedTest(cells, df, cells, gain=m / (1 + (m - 1) * rho), alpha=alpha)
     contrasts = (m - 1) * epsilon
     return PlannedTest(
-        cells,
-        contrasts * (df if effect == "interaction" else 1),
-        cells,
-        contrasts,
-        m * epsilon / (1 - rho),
-        alpha,
+        cells, contrasts * (df if effect == "interaction" else 1), cells, contrasts, m * epsilon / (1 - rho), alpha
     )

@@ -62,10 +62,7 @@ def with_named_columns(formula: Formula, roles: Roles) -> Formula:
         raise AnovakitError(
             "Random terms such as (1|id) replace `subject=`, `within=` and `wide=`. Use one or the other."
         )
-    if both := set(roles.covariates) & {
-        *roles.within,
-        *(n for n, v in formula.variables.items() if v.is_factor),
-    }:
+    if both := set(roles.covariates) & {*roles.within, *(n for n, v in formula.variables.items() if v.is_factor)}:
         raise AnovakitError(f"{listing(both, quote='`')} cannot be both a covariate and a factor. Choose one.")
     used = {*formula.variables, *(name for v in formula.variables.values() for name in v.columns)}
     extra = [name for name in roles.covariates if name not in used]

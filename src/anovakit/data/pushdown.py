@@ -257,10 +257,5 @@ def _cells(table: pd.DataFrame, codes: Array, q: int) -> Cells:
     cells = from_moments(codes, n, mean, root[:, q, q] ** 2)
     z_mean = centre[:, :q] + drift[:, :q] / n[:, None]
     return replace(
-        cells,
-        shift=shift,
-        mean=mean[None, :, None],
-        z_mean=z_mean,
-        root=root[:, :q, :q],
-        cross=root[None, :, :q, q:],
+        cells, shift=shift, mean=mean[None, :, None], z_mean=z_mean, root=root[:, :q, :q], cross=root[None, :, :q, q:]
     )

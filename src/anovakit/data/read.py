@@ -17,19 +17,7 @@ from .notes import carry, note
 
 PARQUET = (".parquet", ".pq")
 _WORKBOOKS = (".xlsx", ".xlsm")
-_UNSUPPORTED = (
-    ".xls",
-    ".xlsb",
-    ".ods",
-    ".numbers",
-    ".json",
-    ".rds",
-    ".rdata",
-    ".zip",
-    ".gz",
-    ".docx",
-    ".pdf",
-)
+_UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".json", ".rds", ".rdata", ".zip", ".gz", ".docx", ".pdf")
 
 
 def read(

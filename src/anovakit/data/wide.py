@@ -52,10 +52,7 @@ def lengthen(formula: Formula, frame: pd.DataFrame, roles: Roles) -> tuple[pd.Da
         raise AnovakitError("`wide=` names one column twice. Give one column for each cell.")
     cells = list(product(*levels.values()))
     source = np.arange(len(frame)).repeat(len(cells))
-    kept = [name for v in formula.variables.values() for name in v.columns] + [
-        *roles.covariates,
-        *roles.subject,
-    ]
+    kept = [name for v in formula.variables.values() for name in v.columns] + [*roles.covariates, *roles.subject]
     long = {name: pick(frame, name).array.take(source) for name in kept if name not in levels}
     values = np.column_stack([as_numbers(pick(frame, name), name) for name in roles.wide])
     long[formula.outcome.columns[0]] = values.ravel()

@@ -150,10 +150,7 @@ def _pairs(found: Findings, follow_up: FollowUp) -> str:
 
 
 def follow_up_text(found: Findings, follow_up: FollowUp) -> str:
-    alpha, rows = (
-        found.options.alpha,
-        list(follow_up.table.dropna(subset="p").head(_MOST_LISTED).itertuples()),
-    )
+    alpha, rows = (found.options.alpha, list(follow_up.table.dropna(subset="p").head(_MOST_LISTED).itertuples()))
     if follow_up.kind == "pairs":
         return _pairs(found, follow_up)
     if follow_up.kind == "slopes":

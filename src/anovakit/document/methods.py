@@ -18,14 +18,7 @@ from .numbers import counted, joined, span
 from .reasons import decisions, independence
 from .vocabulary import CHECKS, PAIRS, capital, design_name
 
-_EXCLUSIONS = (
-    "rows_dropped",
-    "subjects_dropped",
-    "trials_averaged",
-    "attrition",
-    "no_unstructured",
-    "outliers",
-)
+_EXCLUSIONS = ("rows_dropped", "subjects_dropped", "trials_averaged", "attrition", "no_unstructured", "outliers")
 _ADVICE = re.compile(r"\s(?:For|To|Otherwise)\b[^.]*?\bpass \w+=\S+\.$|\s\(method=\S+\)")
 
 

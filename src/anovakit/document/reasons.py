@@ -105,7 +105,7 @@ def _because(found: Findings, rule: str) -> str:
     if rule == "unconfirmed":
         return (
             "the classical test finds an effect that holds only if the variances are equal, and a check"
-            f"{f' ({_evidence(worst)})' if worst else ''} is too weak to vouch for that"
+            f"{f' ({_evidence(worst)})' if worst else ''} cannot vouch for that"
         )
     return (
         f"the groups differ in size ({sizes.min():,} to {sizes.max():,}), which makes the classical test "

@@ -15,20 +15,7 @@ from ..formula.terms import Term, spell
 from ..formula.variables import function_name
 from .vocabulary import design_name, df_name
 
-_RESERVED = {
-    "if",
-    "else",
-    "repeat",
-    "while",
-    "function",
-    "for",
-    "in",
-    "next",
-    "break",
-    "TRUE",
-    "FALSE",
-    "NULL",
-}
+_RESERVED = {"if", "else", "repeat", "while", "function", "for", "in", "next", "break", "TRUE", "FALSE", "NULL"}
 _RESERVED |= {"Inf", "NaN", "NA", "Error", "value", "variable", "unit", "cell", "contrast", "emmean"}
 _WELCH_JAMES = """\
 # Johansen's (1980) test that L %*% means %*% t(M) = 0, where each cell has its own covariance.
@@ -84,11 +71,7 @@ class _Script:
         study, rows, w = self.study, self.rows, self.rows.y.shape[2]
         yield f"d <- data.frame({self.y} = {_vector(rows.y.ravel().tolist())})"
         within = dict(
-            zip(
-                self.plan.repeated,
-                np.tile(study.combinations(self.plan.repeated), (len(rows), 1)).T,
-                strict=True,
-            )
+            zip(self.plan.repeated, np.tile(study.combinations(self.plan.repeated), (len(rows), 1)).T, strict=True)
         )
         for name, codes in ({name: codes.repeat(w) for name, codes in rows.codes.items()} | within).items():
             labels = ""  # ids are given as numbers, so that the script names nobody

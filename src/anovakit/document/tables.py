@@ -77,9 +77,7 @@ class Tables:
         sizes = {"kruskal": "ε² = H / (N - 1).", "friedman": "W is Kendall's, χ² / (N df)."}
         sizes |= dict.fromkeys(ROBUST, "η²p is that of the classical table.")
         return self._table(
-            capital(name),
-            [_text("Term", frame["term"]), *self._tests(frame)],
-            sizes.get(self.found.method, ""),
+            capital(name), [_text("Term", frame["term"]), *self._tests(frame)], sizes.get(self.found.method, "")
         )
 
     def classical(self) -> Table:
@@ -137,17 +135,12 @@ class Tables:
             note += " With many df, η²p overstates the true value, and can lie above its interval."
         size = _text("Size", frame["magnitude"].fillna(""))
         return self._table(
-            "Effect sizes",
-            [*columns, size],
-            f"{note} Small, medium and large start at η²p = .01, .06 and .14.",
+            "Effect sizes", [*columns, size], f"{note} Small, medium and large start at η²p = .01, .06 and .14."
         )
 
     def descriptives(self) -> Table:
         whole = self.found.descriptives
-        frame, places = (
-            whole.head(self.most_rows),
-            places_for(*whole["sd"].where(whole["sd"] > 0, whole["mean"]) / 2),
-        )
+        frame, places = (whole.head(self.most_rows), places_for(*whole["sd"].where(whole["sd"] > 0, whole["mean"]) / 2))
         columns = [*_keys(frame, self.found.plan.factors), _number("n", frame["n"], degrees)]
         columns += [_number(head, frame[head.lower()], fixed, places) for head in ("Mean", "SD", "SE", "Median")]
         columns.append(self._interval(frame, [places] * len(frame)))
@@ -170,11 +163,7 @@ class Tables:
         frame = whole.head(self.most_rows)
         places = [places_for(se or estimate) for se, estimate in zip(frame["se"], frame["estimate"], strict=True)]
         estimates = (fixed(value, n) or "not estimable" for value, n in zip(frame["estimate"], places, strict=True))
-        columns = [
-            _text("Term", frame["term"]),
-            ("b", estimates, True),
-            ("SE", map(fixed, frame["se"], places), True),
-        ]
+        columns = [_text("Term", frame["term"]), ("b", estimates, True), ("SE", map(fixed, frame["se"], places), True)]
         columns += [
             _number("t", frame["t"]),
             _number("df", frame["df"], degrees),
@@ -228,10 +217,7 @@ class Tables:
                 columns + self._tests(frame),
             )
         else:
-            places, title = (
-                places_for(*frame["se"]),
-                f"Slope of {item.subject} at each level of {joined(item.by)}",
-            )
+            places, title = (places_for(*frame["se"]), f"Slope of {item.subject} at each level of {joined(item.by)}")
             columns += [_estimate("Slope", frame["slope"], places), _number("SE", frame["se"], fixed, places)]
             columns += [
                 _number("t", frame["statistic"]),
@@ -268,9 +254,7 @@ class Tables:
                 self._p(frame[f"p_{name}"], f"p {name.upper()}"),
             ]
         return self._table(
-            "Sphericity",
-            columns,
-            "GG is Greenhouse-Geisser, HF Huynh-Feldt; both from the pooled covariance.",
+            "Sphericity", columns, "GG is Greenhouse-Geisser, HF Huynh-Feldt; both from the pooled covariance."
         )
 
     def sensitivity(self) -> Table:
@@ -282,11 +266,7 @@ class Tables:
             _text("Analysis", frame["test"]),
             _number("Statistic", frame["statistic"]),
         ]
-        columns += [
-            _number("df1", frame["df1"], degrees),
-            _number("df2", frame["df2"], degrees),
-            self._p(frame["p"]),
-        ]
+        columns += [_number("df1", frame["df1"], degrees), _number("df2", frame["df2"], degrees), self._p(frame["p"])]
         columns.append(_text("Agrees", ("yes" if agrees else "no" for agrees in frame["agrees"])))
         return self._table("Other analyses of the terms in doubt", columns, "Every term is in report.sensitivity.")
 
@@ -304,11 +284,7 @@ class Tables:
             )
         effects = (f"{a} with {b}" if b else a for a, b in zip(frame["effect"], frame["with_effect"], strict=True))
         places = places_for(frame["variance"].max() / 10)
-        columns = [
-            _text("Group", frame["group"]),
-            _text("Effect", effects),
-            _number("n", frame["n"], degrees),
-        ]
+        columns = [_text("Group", frame["group"]), _text("Effect", effects), _number("n", frame["n"], degrees)]
         columns += [
             _number("Variance", frame["variance"], fixed, places),
             _number("SD", frame["sd"], fixed, places_for(frame["sd"].max() / 10)),

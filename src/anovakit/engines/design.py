@@ -144,10 +144,7 @@ class Design:
     def dense(self) -> Array:
         """(n, rank) the rows' design matrix, whose columns are orthonormal."""
         limits.at_most(
-            self.study.n * self.rank,
-            3 * limits.DESIGN_ENTRIES,
-            "entries of design matrix",
-            "Use fewer terms.",
+            self.study.n * self.rank, 3 * limits.DESIGN_ENTRIES, "entries of design matrix", "Use fewer terms."
         )
         return self.times(np.eye(self.rank)[None])[0]
 

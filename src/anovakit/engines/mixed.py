@@ -74,10 +74,7 @@ class MixedFit(Fit):
         q = len(rows)
         parts = np.linalg.solve(rows @ self.spread @ rows.T, rows @ self.slopes @ rows.T)
         traces = np.trace(parts, axis1=1, axis2=2)
-        a1, a2 = (
-            traces @ self.uncertainty @ traces,
-            (self.uncertainty * np.einsum("kij,lji->kl", parts, parts)).sum(),
-        )
+        a1, a2 = (traces @ self.uncertainty @ traces, (self.uncertainty * np.einsum("kij,lji->kl", parts, parts)).sum())
         b, g = (a1 + 6 * a2) / (2 * q), ((q + 1) * a1 - (q + 4) * a2) / ((q + 2) * a2)
         c1, c2, c3 = np.array([g, q - g, q + 2 - g]) / (3 * q + 2 * (1 - g))
         mean = 1 / (1 - a2 / q)

@@ -108,11 +108,7 @@ class SandwichFit(RobustFit):
             wald = self.wald(hypothesis.functions)
         else:  # as car: what the term adds to the test of its higher-order relatives
             wald = self.wald(np.vstack([given, hypothesis.between])[..., None]) - self.wald(given[..., None])
-        return Test(
-            wald.clip(0) / hypothesis.df,
-            np.full(len(wald), float(hypothesis.df)),
-            np.full(len(wald), self.df),
-        )
+        return Test(wald.clip(0) / hypothesis.df, np.full(len(wald), float(hypothesis.df)), np.full(len(wald), self.df))
 
 
 def welch(design: Design, fit: Fit) -> WelchFit:

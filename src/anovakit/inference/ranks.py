@@ -35,9 +35,4 @@ def signed_rank(differences: Array) -> tuple[float, float, float, float]:
     exact = len(np.unique(np.abs(moved))) == len(differences) < 50
     p = stats.wilcoxon(moved, correction=True, method="exact" if exact else "asymptotic").pvalue
     positive = float(stats.rankdata(np.abs(moved))[moved > 0].sum())
-    return (
-        float(np.median(differences)),
-        positive,
-        float(p),
-        4 * positive / (len(moved) * (len(moved) + 1)) - 1,
-    )
+    return (float(np.median(differences)), positive, float(p), 4 * positive / (len(moved) * (len(moved) + 1)) - 1)

@@ -54,12 +54,7 @@ def _observed(found: Findings, names: tuple[str, ...]) -> tuple[Array, Array, Ar
     """Values to draw, their codes on `names`, their units, and their rows. A subject's other cells are averaged."""
     study, plan = found.study, found.plan
     if study.rows is None:
-        return (
-            np.empty(0),
-            np.empty((0, len(names)), dtype=int),
-            np.empty(0, dtype=int),
-            np.empty(0, dtype=int),
-        )
+        return (np.empty(0), np.empty((0, len(names)), dtype=int), np.empty(0, dtype=int), np.empty(0, dtype=int))
     rows, w = study.rows, study.rows.y.shape[2]
     kept = sample(len(rows), max(1, MOST_POINTS // w))
     at, cells = kept.repeat(w), np.tile(study.combinations(plan.repeated), (len(kept), 1))
@@ -229,10 +224,7 @@ def _annotate(found: Findings, axes: list[Any], names: tuple[str, ...], series: 
             tiers: list[list[tuple[int, int]]] = []
             spans = [(position[row.a], position[row.b], row.p) for row in own.itertuples()]
             for a, b, value in sorted(spans, key=lambda span: span[1] - span[0]):
-                tier = next(
-                    (i for i, taken in enumerate(tiers) if all(b <= c or a >= d for c, d in taken)),
-                    len(tiers),
-                )
+                tier = next((i for i, taken in enumerate(tiers) if all(b <= c or a >= d for c, d in taken)), len(tiers))
                 tiers += [[]] * (tier == len(tiers))
                 tiers[tier].append((a, b))
                 y = top + 1.25 * tier * step
@@ -242,13 +234,6 @@ def _annotate(found: Findings, axes: list[Any], names: tuple[str, ...], series: 
                     color=GREY,
                     linewidth=1,
                 )
-                axis.text(
-                    (a + b) / 2,
-                    y,
-                    p_is(value, found.options.alpha),
-                    ha="center",
-                    va="bottom",
-                    fontsize="small",
-                )
+                axis.text((a + b) / 2, y, p_is(value, found.options.alpha), ha="center", va="bottom", fontsize="small")
             used = max(used, len(tiers))
     axes[0].set_ylim(bottom, top + 1.25 * used * step)

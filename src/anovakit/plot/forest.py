@@ -19,8 +19,7 @@ def plot(table: pd.DataFrame, outcome: str, alpha: float, ax: Any) -> Any:
     fixed = table.columns.get_loc("a")
     names = [
         wrapped(
-            f"{', '.join(map(label, row[:fixed]))}{': ' * bool(fixed)}{label(row[fixed])} − {label(row[fixed + 1])}",
-            90,
+            f"{', '.join(map(label, row[:fixed]))}{': ' * bool(fixed)}{label(row[fixed])} − {label(row[fixed + 1])}", 90
         )
         for row in table.itertuples(index=False)
     ]

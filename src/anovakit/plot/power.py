@@ -18,10 +18,7 @@ def plot(test: PlannedTest, n: int, f: float, ax: Any) -> Any:
         axis.plot([sizes[0], n, n], [reached, reached, 0], color=GREY, linewidth=0.8)
         axis.plot(n, reached, "o", color=look(0, 3)["color"])
         axis.set(
-            xlabel="n per group" if test.groups > 1 else "n",
-            ylabel="Power",
-            ylim=(0, 1.02),
-            xlim=(sizes[0], sizes[-1]),
+            xlabel="n per group" if test.groups > 1 else "n", ylabel="Power", ylim=(0, 1.02), xlim=(sizes[0], sizes[-1])
         )
         axis.legend(loc="lower right")
     return axis.figure

@@ -3,17 +3,7 @@
 from base64 import b64encode
 from html import escape
 
-from ..document.blocks import (
-    SYMBOL_HEADS,
-    Block,
-    Bullets,
-    Document,
-    Heading,
-    Paragraph,
-    Table,
-    emphasis,
-    printable,
-)
+from ..document.blocks import SYMBOL_HEADS, Block, Bullets, Document, Heading, Paragraph, Table, emphasis, printable
 
 _STYLE = """
 .anovakit{font:15px/1.5 system-ui,-apple-system,"Segoe UI",Roboto,sans-serif;max-width:56rem;overflow-wrap:break-word}

@@ -103,13 +103,7 @@ def fragment(document: Document) -> str:
             parts.append("\\textbf{Caution.} " * block.caution + _prose(block.text))
         elif isinstance(block, Bullets):
             parts.append(
-                "\n".join(
-                    [
-                        r"\begin{itemize}",
-                        *(f"\\item {_prose(item)}" for item in block.items),
-                        r"\end{itemize}",
-                    ]
-                )
+                "\n".join([r"\begin{itemize}", *(f"\\item {_prose(item)}" for item in block.items), r"\end{itemize}"])
             )
         elif isinstance(block, Table):
             parts.append(_table(block))

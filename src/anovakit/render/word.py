@@ -4,17 +4,7 @@ import io
 import re
 from typing import Any
 
-from ..document.blocks import (
-    SYMBOL_HEADS,
-    Bullets,
-    Document,
-    Figure,
-    Heading,
-    Paragraph,
-    Table,
-    emphasis,
-    printable,
-)
+from ..document.blocks import SYMBOL_HEADS, Bullets, Document, Figure, Heading, Paragraph, Table, emphasis, printable
 from ..errors import optional
 
 _TEXT_WIDTH = 6.5  # inches
