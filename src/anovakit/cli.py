@@ -118,8 +118,9 @@ def _analyse(command: str, given: dict[str, Any]) -> Any:
     if any("=" in value for value in given.get("within", ())):
         options["within"] = {name: _split([levels]) for name, _, levels in (v.partition("=") for v in given["within"])}
     reading = {name: given[name] for name in _READING if name in given}
-    wanted = columns_of(parse(given["formula"]), Roles())
-    data = read_numbered(given["file"], **reading, wanted=wanted) if reading else given["file"]
+    data = given["file"]
+    if reading:
+        data = read_numbered(data, **reading, wanted=columns_of(parse(given["formula"]), Roles()))
     return getattr(front, command)(given["formula"], data, **options)
 
 

@@ -15,6 +15,7 @@ from ..data.reduce import r_factor
 from ..engines.coding import Coding
 from ..engines.design import Design
 from ..errors import AnovakitError, one_of
+from ..formula.terms import spell
 from ..inference import grid
 from ..inference.hypotheses import overall
 from .findings import Findings
@@ -106,9 +107,7 @@ def vif(found: Findings) -> pd.DataFrame:
     for term in found.plan.coded_terms:
         own = [design.coding.terms[j] == term for j in kept]
         value = np.linalg.det(root[:, own].T @ root[:, own]) * np.linalg.det(inverse[own] @ inverse[own].T)
-        rows.append(
-            (":".join(term), *((value, sum(own), value ** (1 / sum(own))) if any(own) else (np.nan, 0, np.nan)))
-        )
+        rows.append((spell(term), *((value, sum(own), value ** (1 / sum(own))) if any(own) else (np.nan, 0, np.nan))))
     return pd.DataFrame(rows, columns=["term", "vif", "df", "vif_per_df"])
 
 

@@ -15,6 +15,7 @@ from ..errors import AnovakitError
 from ..formula.terms import Term, spell
 from ..inference import effect_sizes
 from ..inference.distributions import f_tail, t_critical
+from ..inference.hypotheses import contains
 from . import checks, policy
 from .checks import Check
 from .model import Result, effect_size_name
@@ -82,11 +83,12 @@ class Findings:
 
     def tested_at_zero(self, term: Term) -> list[str]:
         """The covariates that interact with the term, where its test is adjusted for that interaction."""
-        plan = self.plan
-        if plan.repeated or self.options.ss_type < 3 - plan.is_mixed_model:
+        plan, ss_type = self.plan, self.options.ss_type
+        if plan.repeated or ss_type == 1:
             return []
-        added = {name for other in plan.terms if set(term) < set(other) for name in other if name not in term}
-        return [name for name in plan.covariates if name in added]
+        larger = [other for other in plan.terms if set(term) < set(other)]
+        adjusted_for = [other for other in larger if ss_type == 3 or not contains(plan, other, term)]
+        return [name for name in plan.covariates if name not in term and any(name in other for other in adjusted_for)]
 
     def significant(self, term: Term) -> bool:
         return bool(self.results[term].p[0] < self.options.alpha)

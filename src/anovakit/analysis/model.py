@@ -115,10 +115,8 @@ class Model:
 
     @cached_property
     def uses_pingouin(self) -> bool:
-        """It divides by zero with one error df, or where next to no error is left after its subtractions."""
-        if self.pooled.df < 2 or not (
-            self.plan.repeated and repeated.pingouin_handles(self.study, self.options.ss_type)
-        ):
+        """It divides by zero where next to no error is left after its subtractions."""
+        if not repeated.pingouin_handles(self.study, self.options.ss_type):
             return False
         return all(line.ss_error[0] > 1e-10 * line.ss[0] for line in map(self.sums_of, self.hypotheses.values()))
 

@@ -50,9 +50,7 @@ class Criterion:
         cross = np.sum([_flat(s.rows).T @ _flat(w) for s, w in zip(stacks, self.weighted, strict=True)], axis=0)
         root = np.linalg.cholesky(cross).diagonal()
         self.covariance = np.linalg.inv(cross[:-1, :-1])
-
         self.beta = self.covariance @ cross[:-1, -1]
-
         log_v = sum(2 * stack.count * np.log(r).sum() for stack, r in zip(stacks, roots, strict=True))
         self.value = float(log_v + 2 * np.log(root[:-1]).sum() + root[-1] ** 2)
 

@@ -46,6 +46,8 @@ def pingouin_handles(study: Study, ss_type: int) -> bool:
     plan = study.plan
     if plan.covariates or study.rows is None or len(study.rows.y) > 1 or study.rows.y.size > _PINGOUIN_VALUES:
         return False
+    if study.n - len(study.cells.n) < 2:  # with one error df its Mauchly test divides by zero
+        return False
     if not plan.coded:
         return len(plan.repeated) in (1, 2)
     return len(plan.coded) == len(plan.repeated) == 1 and (ss_type == 2 or np.ptp(study.cells.n) == 0)
