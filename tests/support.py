@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 ROOT = Path(__file__).parents[1]
+FAULTS = ROOT / "tests" / "faults"
 OUTSIDE = ROOT.parent / "shared" / "data"
 needs_outside_data = pytest.mark.skipif(not OUTSIDE.is_dir(), reason="the outside data sets are not here")
 

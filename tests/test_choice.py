@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import scenarios
 from statsmodels.stats.oneway import anova_oneway
-from support import close, crossed, repeated
+from support import FAULTS, close, crossed, repeated
 
 import anovakit as ak
 from anovakit.analysis import policy
@@ -152,3 +152,11 @@ def test_the_report_says_when_no_test_holds_its_level():
         "great leverage"
         in ak.regress("y ~ x", {"x": x, "y": 1.1 * x + (-1) ** np.arange(20)}, method="classical").notes[0]
     )
+
+
+def test_normal_triplicates_keep_the_f_test():
+    row = ak.anova("y ~ g", FAULTS / "triplicates.csv").table.iloc[0]
+    assert row.test == "classical"
+    close(row.statistic, 88.53, atol=5e-3)
+    report = ak.anova("y ~ g", {"g": list("aaabbbccc"), "y": [10, 12, 13, 15, 20, 21, 19, 25, 28]})
+    close([report.assumptions.p[0], report.table.p[0]], [0.527, 0.012], atol=5e-4)

@@ -16,6 +16,7 @@ from .guards import flat_cells, has_small_blocks
 from .model import Model
 
 SHAPIRO_MOST = 5_000
+FEWEST_TO_STANDARDISE = 8
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,9 @@ def shape(model: Model) -> list[Check]:
         fit: Any = model.fit("mixed")
         return [_shapiro("residuals", (fit.residuals / fit.residual_sd)[None])]
     values = model.residuals[..., 0]
-    # Standardising flattens the residuals of small cells, which many such cells would make significant.
-    if plan.is_factorial and np.median(cells.n) >= 3 and 1.22 * model.study.n**0.5 <= 1.5 * (cells.n.mean() + 1):
+    # A cell's own SD bounds its residuals (three values lie on a circle), which Shapiro-Wilk takes for light tails.
+    few_cells = 1.22 * model.study.n**0.5 <= 1.5 * (cells.n.mean() + 1)
+    if plan.is_factorial and cells.n.min() >= FEWEST_TO_STANDARDISE and few_cells:
         sd = np.sqrt(cells.rest[..., 0, 0] / (cells.n - 1))
         values = values / np.where(flat_cells(model), np.nan, sd).repeat(cells.n, axis=1)
     if not plan.repeated:
