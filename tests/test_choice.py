@@ -160,3 +160,11 @@ def test_normal_triplicates_keep_the_f_test():
     close(row.statistic, 88.53, atol=5e-3)
     report = ak.anova("y ~ g", {"g": list("aaabbbccc"), "y": [10, 12, 13, 15, 20, 21, 19, 25, 28]})
     close([report.assumptions.p[0], report.table.p[0]], [0.527, 0.012], atol=5e-4)
+
+
+def test_a_crossover_with_unequal_variances_is_no_main_effect():
+    frame, rng = crossed(a=2, b=2, n=20), np.random.default_rng(0)
+    crossover = np.repeat([1, -1, -1, 1], 20)
+    y = crossover + rng.normal(size=(2000, 80)) * np.repeat([1, 3, 1, 3], 20)
+    table = ak.anova_many("~ a * b + x", frame.join(pd.DataFrame(y.T)), range(2000)).query("term == 'a'")
+    assert (table.test == "hc3").mean() > 0.9 and (table.p < 0.05).mean() < 0.065

@@ -1,5 +1,6 @@
 """A study with its design, its fits under each method, and the tests of its terms."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -183,6 +184,9 @@ class Model:
         """A method that was asked for by name is given as it is defined, wherever it can be computed."""
         fit = self.fit(method)
         assert isinstance(fit, robust.RobustFit)
+        if self.options.method != method:
+            # car's Type II weights the cells by their variances, and so finds main effects in a pure crossover.
+            hypothesis = replace(hypothesis, given=None)
         found = fit.test(hypothesis)
         unsteady = self.options.method != method and self.is_unsteady(hypothesis, method)
         boxed = (np.isnan(found.F) | unsteady) & (hypothesis.df > 1)
