@@ -215,3 +215,16 @@ def test_the_command_line(tmp_path, capsys, monkeypatch):
 def test_help_loads_no_library():
     script = "import sys, anovakit.cli; anovakit.cli._parser().format_help(); print('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_a_report_never_replaces_the_file_that_its_data_came_from(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = tmp_path / "data.xlsx"
+    ak.example("toxin").to_excel(path, index=False)
+    (tmp_path / "link.xlsx").symlink_to(path)
+    before = path.read_bytes()
+    for data in ("data.xlsx", ak.read("data.xlsx").query("y > 11")):
+        for target in (path, "./data.xlsx", "link.xlsx"):
+            with pytest.raises(ak.AnovakitError, match="is the data file"):
+                ak.anova("y ~ group", data).save(target)
+    assert path.read_bytes() == before

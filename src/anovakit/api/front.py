@@ -10,7 +10,7 @@ from ..analysis.options import Options
 from ..analysis.pipeline import Analysis, analyse, analyse_study
 from ..data.bind import Roles, bind, columns_of, names_of, respell
 from ..data.lazy import as_lazy
-from ..data.read import as_frame
+from ..data.read import as_frame, source_of
 from ..data.summary import from_summary
 from ..data.wide import lengthen
 from ..errors import AnovakitError, quietly
@@ -96,7 +96,7 @@ def anova(
     """
     with quietly():
         parsed, options = (parse(formula), Options(ss_type, method, correction, missing, alpha, df_method, seed))
-        return Report(_run(parsed, data, roles_of(parsed, subject, within, covariates, wide), options))
+        return Report(_run(parsed, data, roles_of(parsed, subject, within, covariates, wide), options), source_of(data))
 
 
 def regress(
@@ -117,7 +117,7 @@ def regress(
     """
     with quietly():
         options = Options(ss_type, method, alpha=alpha, df_method=df_method, seed=seed)
-        return Report(_run(parse(formula), data, Roles(regression=True), options))
+        return Report(_run(parse(formula), data, Roles(regression=True), options), source_of(data))
 
 
 def anova_from_summary(
@@ -139,7 +139,7 @@ def anova_from_summary(
     """
     with quietly():
         study = from_summary(parse(formula), as_frame(summary), n, sd)
-        return Report(analyse_study(study, Options(ss_type, method, alpha=alpha)))
+        return Report(analyse_study(study, Options(ss_type, method, alpha=alpha)), source_of(summary))
 
 
 def compare(smaller: Report, larger: Report, *, method: str = "classical") -> pd.Series:

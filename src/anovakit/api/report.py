@@ -14,13 +14,13 @@ from ..analysis.findings import Findings
 from ..analysis.pipeline import Analysis
 from ..analysis.review import Review
 from ..analysis.selection import term_named
-from ..data.read import as_frame
+from ..data.read import as_frame, fingerprint
 from ..document import reasons
 from ..document.apa import apa
 from ..document.methods import methods
 from ..document.notes import words
 from ..errors import AnovakitError, quietly
-from .export import Export
+from .export import Export, destination
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -51,10 +51,11 @@ class Report:
 
     _found: Findings
     _review: Review
+    _source: str | None
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, source: str | None) -> None:
         found = Findings(analysis)
-        vars(self).update(_found=found, _review=Review(found))
+        vars(self).update(_found=found, _review=Review(found), _source=source)
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError("A report cannot be changed. Run the analysis again with other arguments.")
@@ -298,4 +299,6 @@ class Report:
     @_public
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write .html, .docx, .md, .tex, .xlsx, .json, .txt or .R, whole or not at all."""
+        if fingerprint(destination(path)) == self._source:
+            raise AnovakitError(f"{path} is the data file. Save the report under another name.")
         return Export(self._review).save(path)

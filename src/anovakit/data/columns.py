@@ -17,7 +17,7 @@ from .numbers import Array, embedded_numbers, spelling
 
 Levels = tuple[Any, ...]
 
-FROM_FILE = "anovakit_file"
+FROM_FILE = "anovakit_file"  # in `DataFrame.attrs`: marks a table that was read from a file
 VALUE_CODES = "anovakit_codes"  # in `DataFrame.attrs`: the numbers behind the value labels of a file
 _GENOTYPE = re.compile(r"(?:([a-z])[ /]?\1[ /;]?)+")
 _DATE_FORMATS = (

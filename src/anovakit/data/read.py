@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from hashlib import sha256
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from . import sheet as sheets
 from .columns import FROM_FILE, VALUE_CODES, label, tidy
 from .notes import carry, note
 
+_SOURCE = "anovakit_source"
 PARQUET = (".parquet", ".pq")
 _WORKBOOKS = (".xlsx", ".xlsm")
 _UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".json", ".rds", ".rdata", ".zip", ".gz", ".docx", ".pdf")
@@ -42,7 +44,20 @@ def read(
     [['None', 4.5], ['Low', nan]]
     """
     frame = read_numbered(path, sheet=sheet, encoding=encoding, sep=sep, decimal=decimal, skip_rows=skip_rows)
+    frame.attrs[_SOURCE] = fingerprint(existing(path))
     return frame if Path(path).suffix.lower() in PARQUET else frame.reset_index(drop=True)
+
+
+def fingerprint(file: Path) -> str:
+    """Identifies a file without naming it, since a table's `attrs` are written into the files made from it."""
+    return sha256(os.fsencode(os.path.normcase(file.resolve()))).hexdigest()
+
+
+def source_of(data: Any) -> str | None:
+    """The fingerprint of the file that the data came from, where that is known."""
+    if isinstance(data, str | os.PathLike):
+        return fingerprint(existing(data))
+    return data.attrs.get(_SOURCE) if isinstance(data, pd.DataFrame) else None
 
 
 def existing(path: str | os.PathLike[str]) -> Path:
