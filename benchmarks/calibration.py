@@ -17,12 +17,12 @@ import anovakit as ak
 from anovakit.analysis import policy
 from anovakit.analysis.options import RANKED, Options
 from anovakit.analysis.pipeline import Analysis, decide, evidence
-from anovakit.data import subjects
-from anovakit.data.assemble import assemble
-from anovakit.data.bind import Roles, bind
+from anovakit.design import subjects
+from anovakit.design.assemble import assemble
+from anovakit.design.bind import Roles, bind
+from anovakit.engines.distributions import f_tail
 from anovakit.errors import quietly
 from anovakit.formula.terms import parse, spell
-from anovakit.inference.distributions import f_tail
 
 
 def draw(scenario: Scenario, samples: int, seed: int = 0) -> np.ndarray:

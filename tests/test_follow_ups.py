@@ -9,7 +9,7 @@ from scipy import stats
 from support import close, crossed, frame, reference, repeated
 
 import anovakit as ak
-from anovakit.inference import maxima
+from anovakit.engines import maxima
 
 COLUMNS = {
     "table": "term test statistic df1 df2 p correction effect_size effect_size_name",

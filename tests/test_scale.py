@@ -13,7 +13,8 @@ import pytest
 from support import close, crossed, repeated
 
 import anovakit as ak
-from anovakit.data import lazy, pushdown
+from anovakit.design import pushdown
+from anovakit.io import lazy
 
 
 def with_outcomes(rows, count=14):

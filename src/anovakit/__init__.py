@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .api.many import anova_many
     from .api.planning import Power, power
     from .api.report import Report
-    from .data.read import read
+    from .io.read import read
 
 __version__ = "0.1.0"
 __all__ = [
@@ -43,7 +43,7 @@ _HOMES = {
     "compare": "api.front",
     "example": "api.examples",
     "power": "api.planning",
-    "read": "data.read",
+    "read": "io.read",
     "regress": "api.front",
 }
 

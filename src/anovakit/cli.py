@@ -107,9 +107,9 @@ def _split(values: list[str]) -> list[str]:
 def _analyse(command: str, given: dict[str, Any]) -> Any:
     from .api import front
     from .api.examples import example
-    from .data.bind import Roles, columns_of
-    from .data.read import read_numbered
+    from .design.bind import Roles, columns_of
     from .formula.terms import parse
+    from .io.read import read_numbered
 
     if command == "demo":
         return front.anova("y ~ group", example("toxin"))

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy import special, stats
 
-from ..data.numbers import Array
-from ..data.reduce import Cells, cell_medians, summarise
+from ..aliases import Array
+from ..design.reduce import Cells, cell_medians, summarise
+from ..engines.distributions import f_tail
 from ..engines.repeated import sphericity
 from ..formula.terms import Term, spell
-from ..inference.distributions import f_tail
 from . import policy
 from .guards import flat_cells, has_small_blocks
 from .model import Model

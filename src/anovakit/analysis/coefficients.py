@@ -9,15 +9,15 @@ import pandas as pd
 from scipy import linalg
 
 from .. import limits
-from ..data.columns import label
-from ..data.numbers import Array
-from ..data.reduce import r_factor
-from ..engines.coding import Coding
-from ..engines.design import Design
+from ..aliases import Array
+from ..design.coding import Coding
+from ..design.matrix import Design
+from ..design.reduce import r_factor
+from ..engines import grid
+from ..engines.hypotheses import overall
 from ..errors import AnovakitError, one_of
 from ..formula.terms import spell
-from ..inference import grid
-from ..inference.hypotheses import overall
+from ..io.columns import label
 from .findings import Findings
 from .pairs import adjusted
 from .selection import factors_named, level_code

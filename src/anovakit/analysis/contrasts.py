@@ -12,12 +12,13 @@ import numpy as np
 import pandas as pd
 from patsy.contrasts import Poly
 
-from ..data.columns import label, tidy
-from ..data.numbers import Array, embedded_numbers
-from ..data.study import Study
+from ..aliases import Array
+from ..design.study import Study
+from ..engines import adjust as adjustments
+from ..engines import grid
 from ..errors import AnovakitError, listing, one_of
-from ..inference import adjust as adjustments
-from ..inference import grid
+from ..io.columns import label, tidy
+from ..io.spelling import embedded_numbers
 from .checks import with_terms
 from .findings import Findings, keyed
 from .options import RANKED

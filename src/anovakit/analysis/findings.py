@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.numbers import Array
-from ..data.reduce import cell_medians
-from ..data.study import Study
+from ..aliases import Array
+from ..design.reduce import cell_medians
+from ..design.study import Study
+from ..engines import effect_sizes
+from ..engines.distributions import f_tail, t_critical
 from ..engines.fit import Fit
+from ..engines.hypotheses import contains
 from ..errors import AnovakitError
 from ..formula.terms import Term, spell
-from ..inference import effect_sizes
-from ..inference.distributions import f_tail, t_critical
-from ..inference.hypotheses import contains
 from . import checks, policy
 from .checks import Check
 from .model import Result, effect_size_name

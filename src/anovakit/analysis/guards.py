@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ..data.notes import Note, note
-from ..data.numbers import Array
+from ..aliases import Array
 from ..errors import AnovakitError, listing
 from ..formula.terms import Term, spell
+from ..message import Message, message
 from . import policy
 from .model import Model
 
 
-def check_design(model: Model) -> list[Note]:
+def check_design(model: Model) -> list[Message]:
     """Raise for a design with nothing to test; return notes on what it can test only in part."""
     design, notes = model.design, []
     if model.pooled.df < 1:
@@ -27,12 +27,12 @@ def check_design(model: Model) -> list[Note]:
             "Pass `ss_type=2`, or remove the interaction from the formula."
         )
     if empty:
-        notes.append(note("empty_cells", cells=tuple(empty)))
+        notes.append(message("empty_cells", cells=tuple(empty)))
     else:
         lost = [term for term in design.terms if (np.abs(design.null[_columns(model, term)]) > 1e-7).any()]
-        notes.append(note("aliased", terms=tuple(spell(term) for term in lost if term)))
+        notes.append(message("aliased", terms=tuple(spell(term) for term in lost if term)))
     if untested := [spell(term) for term, hypothesis in model.hypotheses.items() if not hypothesis.df]:
-        notes.append(note("untestable", terms=tuple(untested)))
+        notes.append(message("untestable", terms=tuple(untested)))
     return notes
 
 
@@ -43,7 +43,7 @@ def _no_error_df(model: Model) -> str:
         f"{model.study.n:,} {units}."
     )
     for item in model.study.notes:
-        if item.kind == "rows_dropped":
+        if item.key == "rows_dropped":
             message += f" Another {item.facts['count']:,} rows lack a value in {listing(item.facts['by'], quote='`')}."
     if any(len(term) > 1 for term in plan.coded_terms):
         additive = " + ".join(dict.fromkeys(name for term in plan.coded_terms for name in term))
@@ -130,25 +130,25 @@ def has_small_blocks(model: Model) -> bool:
     return bool(model.plan.coded) and model.study.n < 4 * model.design.rank
 
 
-def robust_obstacle(model: Model, method: str) -> tuple[Array, Note | None]:
+def robust_obstacle(model: Model, method: str) -> tuple[Array, Message | None]:
     """For each outcome, whether Welch or HC3 can be computed, and for the first, what prevents it."""
     study, possible = model.study, np.ones(model.outcomes, dtype=bool)
     if method == "welch":
         flat = flat_cells(model)
         names = tuple(study.describe(study.plan.coded, codes) for codes in study.cells.codes[flat[0]])
-        return flat.sum(1) == 0, note("flat_cells", cells=names) if names else None
+        return flat.sum(1) == 0, message("flat_cells", cells=names) if names else None
     if study.plan.covariates and study.rows is None:
-        return ~possible, note("needs_rows")
+        return ~possible, message("needs_rows")
     if model.options.method != method and has_small_blocks(model) and np.ptp(study.cells.n) == 0:
-        return ~possible, note("small_blocks")
+        return ~possible, message("small_blocks")
     if model.design.point_leverage.max() > 1 - 1e-8:
         at = model.design.point_leverage.argmax()
         where = study.describe(study.plan.coded, study.cells.codes[at]) if not study.plan.covariates else None
-        return ~possible, note("leverage_one", where=where or f"row {study.bound.rows.labels[at]}")
+        return ~possible, message("leverage_one", where=where or f"row {study.bound.rows.labels[at]}")
     return possible, None
 
 
-def no_robust_test(method: str, obstacle: Note | None) -> str:
+def no_robust_test(method: str, obstacle: Message | None) -> str:
     facts = obstacle.facts if obstacle else {}
     if method == "welch":
         cause = f"does not vary in {'; '.join(facts.get('cells', ['a group'])[:4])} (one row, or all equal)"

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..data.numbers import Array
-from ..inference.distributions import t_critical
+from ..aliases import Array
+from ..engines.distributions import t_critical
 from .coefficients import in_given_order, require_rows
 from .findings import Findings, keyed
 from .policy import LEVEL

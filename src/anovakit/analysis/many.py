@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data import subjects
-from ..data.assemble import assemble
-from ..data.numbers import Array
-from ..data.reduce import combine
-from ..data.study import Bound
+from ..aliases import Array
+from ..design import subjects
+from ..design.assemble import assemble
+from ..design.reduce import combine
+from ..design.study import Bound
 from ..errors import AnovakitError
 from ..formula.terms import spell
 from .findings import TABLE

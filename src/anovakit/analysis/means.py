@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.columns import as_numbers, pick
-from ..data.covariates import refuse_undefined, transform
-from ..data.numbers import Array
+from ..aliases import Array
+from ..design.covariates import refuse_undefined, transform
+from ..engines import grid
+from ..engines.distributions import t_critical
 from ..errors import AnovakitError, listing
 from ..formula.variables import function_name
-from ..inference import grid
-from ..inference.distributions import t_critical
+from ..io.columns import as_numbers, pick
 from .findings import TABLE, Findings, keyed, result_row
 from .selection import compared, factors_named, families, level_code
 

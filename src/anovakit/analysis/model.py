@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data.numbers import Array
-from ..data.study import Study
+from ..aliases import Array
+from ..design.matrix import Design
+from ..design.study import Study
 from ..engines import repeated, robust
-from ..engines.design import Design
+from ..engines.distributions import f_tail
 from ..engines.fit import Fit, Hypothesis, Test
+from ..engines.hypotheses import term_hypotheses
 from ..engines.least_squares import least_squares, residuals
+from ..engines.permutation import permutation_p
+from ..engines.ranks import rank_fit
 from ..formula.terms import Term
-from ..inference.distributions import f_tail
-from ..inference.hypotheses import term_hypotheses
-from ..inference.permutation import permutation_p
-from ..inference.ranks import rank_fit
 from . import policy
 from .options import RANKED, ROBUST, Options
 
@@ -88,8 +88,8 @@ class Model:
             return robust.hc3(self.design, self.pooled, self.residuals[..., 0] if self.plan.covariates else None)
         if method in RANKED:
             return rank_fit(self.design)
-        from ..engines.blocks import subject_cells
-        from ..engines.mixed import mixed
+        from ..engines.clusters import subject_cells
+        from ..engines.mixed_effects import mixed
 
         subjects, cells = subject_cells(self.study).shape if self.plan.unstructured else (0, 0)
         spare = subjects - self.design.rank // max(cells, 1)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.reduce import combine
-from ..engines.blocks import effects_of, sparse_design
+from ..design.reduce import combine
+from ..engines.clusters import effects_of, sparse_design
 from .coefficients import design_matrix, in_given_order
 from .findings import Findings
 

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..data.columns import label
-from ..data.numbers import Array
+from ..aliases import Array
+from ..engines import adjust, maxima
+from ..engines.distributions import t_tails
 from ..engines.fit import Fit
+from ..engines.grid import Margins, check_size
+from ..engines.letters import letters as letter_groups
+from ..engines.ranks import signed_rank
 from ..errors import AnovakitError, one_of
-from ..inference import adjust, maxima
-from ..inference.distributions import t_tails
-from ..inference.grid import Margins, check_size
-from ..inference.letters import letters as letter_groups
-from ..inference.ranks import signed_rank
+from ..io.columns import label
 from . import policy
 from .findings import Findings, keyed
 from .means import means, unit_variance

@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 
 from .. import limits
-from ..data import subjects
-from ..data.assemble import assemble
-from ..data.notes import Note, note
-from ..data.numbers import Array
-from ..data.reduce import combine
-from ..data.study import Bound, Study
+from ..aliases import Array
+from ..design import subjects
+from ..design.assemble import assemble
+from ..design.reduce import combine
+from ..design.study import Bound, Study
 from ..errors import AnovakitError
 from ..formula.terms import RandomTerm, Term
+from ..message import Message, message
 from . import checks, guards, policy
 from .checks import Check
 from .model import Model, Result
@@ -30,8 +30,8 @@ class Analysis:
     rules: list[policy.Rule]
     chosen: Array  # (m,) positions in `rules`
     faults: list[str | None]
-    notes: tuple[Note, ...]
-    obstacle: Note | None = None  # why the first outcome has no Welch or HC3 test
+    notes: tuple[Message, ...]
+    obstacle: Message | None = None  # why the first outcome has no Welch or HC3 test
     complete: Bound | None = None  # the subject-by-cell matrix behind a model that keeps incomplete subjects
 
     @property
@@ -142,7 +142,7 @@ def analyse_subjects(matrix: Bound, options: Options) -> Analysis:
                 raise
             why = "no_fit"
     if options.missing == "auto":
-        matrix = replace(matrix, notes=(*matrix.notes, note("no_unstructured", why=why, instead="complete")))
+        matrix = replace(matrix, notes=(*matrix.notes, message("no_unstructured", why=why, instead="complete")))
         return analyse_study(assemble(subjects.complete_cases(matrix)), options)
     return replace(analyse_study(assemble(_with_random_subjects(long, why)), options), complete=matrix)
 
@@ -164,5 +164,5 @@ def _with_random_subjects(long: Bound, why: str) -> Bound:
     plan = long.plan
     groups = [plan.subject] + [(*plan.subject, name) for name in plan.within if len(plan.within) > 1]
     formula = replace(plan.formula, random=tuple(RandomTerm(group, True, ()) for group in groups))
-    notes = (*long.notes, note("no_unstructured", why=why, instead="intercept"))
+    notes = (*long.notes, message("no_unstructured", why=why, instead="intercept"))
     return replace(long, plan=replace(plan, formula=formula, unstructured=False, within=()), notes=notes)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.numbers import Array
-from ..data.study import Plan
+from ..aliases import Array
+from ..design.study import Plan
 from .options import ROBUST
 
 LEVEL = 0.05  # of the assumption checks, whatever the alpha of the analysis: the rules are calibrated at it

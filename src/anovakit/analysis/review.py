@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..data.notes import Note, note
-from ..data.numbers import Array
+from ..aliases import Array
 from ..formula.terms import Term, spell
+from ..message import Message, message
 from . import contrasts, means, pairs
 from .coefficients import coefficients, overall_fit, vif
 from .findings import Findings
@@ -50,27 +50,27 @@ class Review:
         return sensitivity(self.found, unusual)
 
     @cached_property
-    def notes(self) -> tuple[Note, ...]:
+    def notes(self) -> tuple[Message, ...]:
         found, plan, notes = self.found, self.plan, list(self.found.analysis.notes)
         if (seen := self.diagnostics) is not None:
             unit = "subject" if plan.subject else "row"
             for kind, marks in (("outliers", seen.outlier), ("influential", seen.influential)):
                 if marks.any():
-                    notes.append(note(kind, unit=unit, rows=self._labels(marks.max(1))))
+                    notes.append(message(kind, unit=unit, rows=self._labels(marks.max(1))))
         if len(plan.covariates) > 1 and plan.formula.intercept and all(len(term) == 1 for term in plan.coded_terms):
             high = vif(found).query("vif_per_df > 10")
-            notes += [note("collinear", terms=tuple(high["term"]), most=high["vif_per_df"].max())] * (len(high) > 1)
+            notes += [message("collinear", terms=tuple(high["term"]), most=high["vif_per_df"].max())] * (len(high) > 1)
         if singular := [c.group for c in getattr(found.fit, "components", ()) if c.singular]:
-            notes.append(note("boundary", groups=tuple(singular)))
+            notes.append(message("boundary", groups=tuple(singular)))
         if not plan.formula.intercept:
-            notes.append(note("no_intercept"))
+            notes.append(message("no_intercept"))
         if crossed := dict.fromkeys(name for term in plan.terms for name in found.tested_at_zero(term)):
-            notes.append(note("tested_at_zero", names=tuple(crossed)))
+            notes.append(message("tested_at_zero", names=tuple(crossed)))
         if found.model.exact[0]:
-            notes.append(note("exact"))
+            notes.append(message("exact"))
         elif not plan.is_mixed_model:
             flat = [spell(term) for term, line in found.model.sums.items() if line.ss_error[0] == 0]
-            notes += [note("no_error", terms=tuple(flat))] * bool(flat)
+            notes += [message("no_error", terms=tuple(flat))] * bool(flat)
         return tuple(notes)
 
     def _labels(self, marks: Array) -> tuple[object, ...]:

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..data.bind import names_of
-from ..data.columns import label, tidy
-from ..data.numbers import Array
-from ..data.study import Plan, Study
-from ..engines.design import Design
+from ..aliases import Array
+from ..design.bind import names_of
+from ..design.matrix import Design
+from ..design.study import Plan, Study
+from ..engines.grid import Margins, margins
 from ..errors import AnovakitError, listing, unknown
 from ..formula.terms import Term, spell
-from ..inference.grid import Margins, margins
+from ..io.columns import label, tidy
 
 
 def resolve(kind: str, name: str, valid: tuple[str, ...]) -> str:

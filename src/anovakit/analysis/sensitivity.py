@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..data.assemble import assemble
-from ..data.numbers import Array
+from ..aliases import Array
+from ..design.assemble import assemble
+from ..engines.hypotheses import term_hypotheses
 from ..errors import AnovakitError
 from ..formula.terms import Term, spell
-from ..inference.hypotheses import term_hypotheses
 from . import guards, policy
 from .findings import Findings
 from .model import Result

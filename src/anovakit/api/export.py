@@ -15,7 +15,6 @@ from ..analysis import pairs
 from ..analysis.coefficients import require_rows, variance_components
 from ..analysis.review import Review
 from ..analysis.selection import compared
-from ..data.columns import label
 from ..document import reasons
 from ..document.apa import apa
 from ..document.blocks import Document, Figure
@@ -24,7 +23,9 @@ from ..document.notes import words
 from ..document.rscript import r_script
 from ..document.tables import Tables
 from ..errors import AnovakitError, listing
-from ..render import html, latex, markdown, text, word, workbook
+from ..io.columns import label
+from ..render import excel as workbook
+from ..render import html, latex, markdown, text, word
 
 SUFFIXES = (".html", ".htm", ".docx", ".md", ".tex", ".xlsx", ".json", ".txt", ".r")
 _ON_SCREEN, _IN_FILES = 40, 2_000  # rows of a table

@@ -8,13 +8,13 @@ import pandas as pd
 from ..analysis import comparison
 from ..analysis.options import Options
 from ..analysis.pipeline import Analysis, analyse, analyse_study
-from ..data.bind import Roles, bind, columns_of, names_of, respell
-from ..data.lazy import as_lazy
-from ..data.read import as_frame, source_of
-from ..data.summary import from_summary
-from ..data.wide import lengthen
+from ..design.bind import Roles, bind, columns_of, names_of, respell
+from ..design.summary import from_summary
+from ..design.wide import lengthen
 from ..errors import AnovakitError, quietly
 from ..formula.terms import Formula, parse
+from ..io.lazy import as_lazy
+from ..io.read import as_frame, source_of
 from .report import Report
 
 Names = str | Sequence[str] | None
@@ -44,7 +44,7 @@ def roles_of(formula: Formula, subject: Any, within: Any, covariates: Any, wide:
 def _run(formula: Formula, data: Any, roles: Roles, options: Options) -> Analysis:
     lazy = None if roles.wide else as_lazy(data, files=not formula.random)
     if lazy is not None:
-        from ..data import pushdown
+        from ..design import pushdown
 
         if not roles.subject:
             return analyse_study(pushdown.reduced(formula, lazy, roles), options)

@@ -9,12 +9,12 @@ import pandas as pd
 
 from ..analysis.many import analyse_many
 from ..analysis.options import Options
-from ..data.bind import bind, outcome_matrix
-from ..data.read import as_frame
+from ..design.bind import bind, outcome_matrix
 from ..document.notes import words
+from ..engines.adjust import SIMPLE, adjust_p
 from ..errors import AnovakitError, one_of, quietly
 from ..formula.terms import parse
-from ..inference.adjust import SIMPLE, adjust_p
+from ..io.read import as_frame
 from .front import Names, roles_of
 
 

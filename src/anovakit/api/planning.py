@@ -8,8 +8,8 @@ from typing import Any
 
 from ..analysis.options import check_alpha
 from ..document.planning import power_sentence
+from ..engines.power import PlannedTest
 from ..errors import AnovakitError, one_of, quietly, unknown
-from ..inference.power import PlannedTest
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,7 +34,7 @@ class Power:
 
     def plot(self, ax: Any = None) -> Any:
         """The power curve, with those of an effect a quarter larger and a quarter smaller."""
-        from ..plot.power import plot
+        from ..plot.power_curve import plot
 
         with quietly():
             return plot(self.test, self.n, self.f, ax)

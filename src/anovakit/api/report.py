@@ -14,12 +14,12 @@ from ..analysis.findings import Findings
 from ..analysis.pipeline import Analysis
 from ..analysis.review import Review
 from ..analysis.selection import term_named
-from ..data.read import as_frame, fingerprint
 from ..document import reasons
 from ..document.apa import apa
 from ..document.methods import methods
 from ..document.notes import words
 from ..errors import AnovakitError, quietly
+from ..io.read import as_frame, fingerprint
 from .export import Export, destination
 
 P = ParamSpec("P")

@@ -9,9 +9,9 @@ from ..analysis import means
 from ..analysis.findings import Findings
 from ..analysis.options import RANKED, ROBUST
 from ..analysis.review import FollowUp, Review
-from ..data.columns import label
+from ..engines.effect_sizes import eta_interval
 from ..formula.terms import Term
-from ..inference.effect_sizes import eta_interval
+from ..io.columns import label
 from .numbers import counted, degrees, fixed, interval, joined, level, p_is, places_for, share
 from .reasons import cautions
 from .vocabulary import CORRECTIONS, PAIRS, SIZES, capital, term_name, test_name

@@ -30,7 +30,7 @@ def compose(
     """`figures` may hold "main" and "diagnostics". `asked` holds follow-ups that replace the usual pairs."""
     found, tables, figures = review.found, Tables(review, most_rows), figures or {}
     blocks: list[Block] = [Paragraph(design(found))]
-    urgent = [words(item) for item in review.notes if item.kind in _URGENT]
+    urgent = [words(item) for item in review.notes if item.key in _URGENT]
     blocks += [Paragraph(text, caution=True) for text in (*urgent, *cautions(found))]
     blocks += [Heading("Result"), *_result(review, tables), *([figures["main"]] if "main" in figures else [])]
     blocks += [Heading("Why this test"), Bullets(decisions(found))]
@@ -44,7 +44,7 @@ def compose(
         blocks.append(tables.sphericity())
     if "diagnostics" in figures:
         blocks.append(figures["diagnostics"])
-    if notes := tuple(words(item) for item in review.notes if item.kind not in _URGENT):
+    if notes := tuple(words(item) for item in review.notes if item.key not in _URGENT):
         blocks += [Heading("Notes"), Bullets(notes)]
     return Document(f"{design_name(found.plan)}: {' '.join(found.plan.formula.text.split())}", tuple(blocks))
 
@@ -85,7 +85,7 @@ def _follow_ups(review: Review, tables: Tables, without_pairs: bool) -> Iterator
 def _details(review: Review, tables: Tables) -> Iterator[Block]:
     found = review.found
     yield tables.descriptives()
-    yield from (tables.attrition(item) for item in review.notes if item.kind == "attrition")
+    yield from (tables.attrition(item) for item in review.notes if item.key == "attrition")
     if not all(map(isnan, found.classical["ss"])):
         yield tables.classical()
     if found.plan.terms:

@@ -9,10 +9,10 @@ import numpy as np
 from .. import __version__
 from ..analysis.findings import Findings
 from ..analysis.review import Review
-from ..data.columns import label
-from ..data.reduce import combine
+from ..design.reduce import combine
 from ..errors import listing
 from ..formula.terms import spell
+from ..io.columns import label
 from .notes import words
 from .numbers import counted, joined, span
 from .reasons import decisions, independence
@@ -53,7 +53,7 @@ def methods(review: Review) -> str:
     sentences = [
         f"The data were analysed by {name[0].lower()}{name[1:]}, with α = {f'{found.options.alpha:g}'.lstrip('0')}.",
         design(found),
-        *(words(item) for item in review.notes if item.kind in _EXCLUSIONS),
+        *(words(item) for item in review.notes if item.key in _EXCLUSIONS),
         f"These checks were run: {joined(ran)}." if ran else "",
         f"{capital(independence(found))}.",
         *decisions(found),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..data.notes import Note
+from ..message import Message
 from .numbers import counted, fixed, joined, span
 
 _NO_UNSTRUCTURED = {
@@ -107,5 +107,5 @@ _WORDS: dict[str, Callable[..., str]] = {
 }
 
 
-def words(found: Note) -> str:
-    return _WORDS[found.kind](**found.facts)
+def words(found: Message) -> str:
+    return _WORDS[found.key](**found.facts)

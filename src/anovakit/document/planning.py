@@ -1,6 +1,6 @@
 """A power calculation in words."""
 
-from ..inference.power import PlannedTest
+from ..engines.power import PlannedTest
 from .numbers import degrees, share
 
 

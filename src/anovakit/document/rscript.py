@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ..aliases import Array
 from ..analysis.review import Review
-from ..data.columns import label
-from ..data.numbers import Array
 from ..formula.syntax import Node
 from ..formula.terms import Term, spell
 from ..formula.variables import function_name
+from ..io.columns import label
 from .vocabulary import design_name, df_name
 
 _RESERVED = {"if", "else", "repeat", "while", "function", "for", "in", "next", "break", "TRUE", "FALSE", "NULL"}

@@ -11,8 +11,8 @@ from ..analysis.coefficients import total_ss, variance_components
 from ..analysis.findings import Findings
 from ..analysis.options import RANKED, ROBUST
 from ..analysis.review import FollowUp, Review
-from ..data.columns import label
-from ..data.notes import Note
+from ..io.columns import label
+from ..message import Message
 from .blocks import Table
 from .numbers import degrees, fixed, interval, joined, level, p_value, places_for, share
 from .reasons import assumptions
@@ -291,7 +291,7 @@ class Tables:
         ]
         return self._table("Variance components", [*columns, _number("Correlation", frame["correlation"], share)], note)
 
-    def attrition(self, found: Note) -> Table:
+    def attrition(self, found: Message) -> Table:
         groups, *counts = zip(*found.facts["groups"], strict=True)
         heads = ("Subjects", "Complete", *found.facts["cells"])
         columns = [

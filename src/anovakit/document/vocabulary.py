@@ -1,7 +1,7 @@
 """The names of designs, tests and terms."""
 
 from ..analysis.findings import Findings
-from ..data.study import Plan
+from ..design.study import Plan
 from ..formula.terms import Term
 
 CORRECTIONS = {"gg": "Greenhouse-Geisser", "hf": "Huynh-Feldt", "box": "Box"}

@@ -1,1 +1,1 @@
-"""Model fitting. Every engine returns a `Fit`."""
+"""Numerical work that knows no method and no report: least squares, pingouin, REML and distributions."""

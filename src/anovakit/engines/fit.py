@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data.numbers import Array
+from ..aliases import Array
 
 
 @dataclass(frozen=True)

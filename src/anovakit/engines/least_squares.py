@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from statsmodels.regression.linear_model import OLS
 
-from ..data.numbers import Array
-from ..data.reduce import Cells, rotate
-from .design import Design
+from ..aliases import Array
+from ..design.matrix import Design
+from ..design.reduce import Cells, rotate
 from .fit import Coefficients, Fit, Hypothesis, Test
 
 _ILL_CONDITIONED = 300

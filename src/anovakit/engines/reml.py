@@ -13,8 +13,8 @@ from functools import cached_property
 import numpy as np
 from scipy import optimize
 
-from ..data.numbers import Array
-from ..data.reduce import r_factor
+from ..aliases import Array
+from ..design.reduce import r_factor
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..data.numbers import Array
-from ..data.reduce import rotate
-from ..data.study import Study
+from ..aliases import Array
+from ..design.reduce import rotate
+from ..design.study import Study
 from ..formula.terms import Term
 
 _PINGOUIN_VALUES = 20_000  # past this it takes over ten times as long as the multivariate fit

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.numbers import Array
-from .design import Design
+from ..aliases import Array
+from ..design.matrix import Design
 from .fit import Fit, Hypothesis, Test, invert
 
 

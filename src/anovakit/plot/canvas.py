@@ -12,10 +12,10 @@ import numpy as np
 from matplotlib import figure, font_manager
 from matplotlib.axes import Axes
 
-from ..data.columns import label
-from ..data.numbers import Array
+from ..aliases import Array
 from ..document.blocks import printable
 from ..errors import AnovakitError, quietly
+from ..io.columns import label
 
 INK, GREY = "#222222", "#8a8a8a"
 MOST_POINTS = 3_000

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from ..aliases import Array
 from ..analysis.findings import Findings
 from ..analysis.influence import Diagnostics
-from ..data.columns import label
-from ..data.numbers import Array
+from ..io.columns import label
 from .canvas import GREY, INK, canvas, dots, look, name_ticks, sample, wrapped
 
 CAPTION = "Residual diagnostics. The band holds each of the ordered residuals with chance 95% if errors are normal."

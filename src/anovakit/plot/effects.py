@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from matplotlib.collections import LineCollection
 
+from ..aliases import Array
 from ..analysis import means, pairs
 from ..analysis.findings import Findings
 from ..analysis.options import RANKED
 from ..analysis.selection import compared, factors_named, resolve
-from ..data.columns import label, tidy
-from ..data.numbers import Array
-from ..data.reduce import combine
+from ..design.reduce import combine
 from ..document.numbers import level, p_is
+from ..engines import grid
 from ..errors import AnovakitError
-from ..inference import grid
+from ..io.columns import label, tidy
 from .canvas import GREY, INK, MOST_POINTS, canvas, dots, legend, look, name_ticks, sample, wrapped
 
 _MOST_PANELS = 12

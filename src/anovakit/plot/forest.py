@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.columns import label
 from ..document.numbers import level
 from ..errors import AnovakitError
+from ..io.columns import label
 from .canvas import GREY, canvas, look, wrapped
 
 _MOST = 300

@@ -1,1 +1,0 @@
-"""Read, assign roles, clean, reshape and reduce."""

@@ -1,0 +1,1 @@
+"""What is modelled: roles, subjects, the reduction of rows to cells, and the coded design matrix."""

@@ -1,0 +1,161 @@
+"""The frozen records that carry a user's data from binding to the engines.
+
+Shapes name their axes: m outcomes, n units (rows, or subjects when repeated), w within cells
+(1 without repeated measures), c between cells, q products of covariates.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..aliases import Array
+from ..errors import AnovakitError
+from ..formula.terms import Formula, Term
+from ..io.columns import Levels, label
+from ..message import Cell, Level, Message
+from .covariates import Covariates
+from .reduce import Cells
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is modelled: the formula with a role for every variable."""
+
+    formula: Formula
+    terms: tuple[Term, ...]  # those of the formula, and any that a repeated design implies
+    factors: tuple[str, ...]
+    covariates: tuple[str, ...]
+    within: tuple[str, ...] = ()  # the factors that vary within subjects
+    subject: tuple[str, ...] = ()
+    unstructured: bool = False  # long form, with a free covariance of the within cells
+    regression: bool = False
+
+    @property
+    def outcome(self) -> str:
+        return self.formula.outcome.name if self.formula.outcome else "outcome"
+
+    @property
+    def is_mixed_model(self) -> bool:
+        return self.unstructured or bool(self.formula.random)
+
+    @property
+    def repeated(self) -> tuple[str, ...]:
+        """The factors whose cells are the responses of a multivariate fit."""
+        return () if self.unstructured else self.within
+
+    @property
+    def coded(self) -> tuple[str, ...]:
+        """The factors that are columns of the design matrix."""
+        return tuple(name for name in self.factors if name not in self.repeated)
+
+    @property
+    def coded_terms(self) -> tuple[Term, ...]:
+        return tuple(term for term in self.terms if not set(term) & set(self.repeated))
+
+    @property
+    def is_factorial(self) -> bool:
+        """Whether the model is just a mean for each cell."""
+        simple = self.formula.intercept and not self.covariates and not self.is_mixed_model
+        return simple and len(self.coded_terms) == 2 ** len(self.coded) - 1
+
+    @property
+    def is_one_way(self) -> bool:
+        return self.is_factorial and len(self.factors) == 1
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Clean values, one entry a unit."""
+
+    y: Array  # (m, n, w)
+    codes: dict[str, Array]  # factors and grouping columns
+    numbers: dict[str, Array]  # the columns behind covariates
+    labels: pd.Index  # the user's row labels, or subject ids
+
+    def __len__(self) -> int:
+        return self.y.shape[1]
+
+    def take(self, index: Array) -> "Rows":
+        index = np.flatnonzero(index) if index.dtype == bool else index
+        return Rows(
+            self.y.take(index, axis=1),
+            {name: codes[index] for name, codes in self.codes.items()},
+            {name: values[index] for name, values in self.numbers.items()},
+            self.labels[index],
+        )
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A plan with its rows, before they are reduced."""
+
+    plan: Plan
+    levels: dict[str, Levels]
+    rows: Rows
+    notes: tuple[Message, ...] = ()
+
+    def select(self, index: Array, *notes: Message) -> "Bound":
+        return replace(self, rows=self.rows.take(index), notes=self.notes + notes)
+
+
+@dataclass(frozen=True)
+class Study:
+    """Everything that the engines need. `rows` is sorted by cell, and absent if only summaries exist."""
+
+    plan: Plan
+    levels: dict[str, Levels]
+    cells: Cells
+    covariates: Covariates
+    notes: tuple[Message, ...] = ()
+    rows: Rows | None = None
+    z: Array = field(default_factory=lambda: np.empty((0, 0)))  # (q, n) covariate products, less cell means
+    order: Array | None = None  # where each row stood before the sort, if it moved
+    spread: Cells | None = None  # absolute deviations from cell medians, where an engine supplied them
+    medians: Array | None = None  # (c,), likewise
+
+    @property
+    def n(self) -> int:
+        return int(self.cells.n.sum())
+
+    @property
+    def has_rows(self) -> bool:
+        return self.rows is not None
+
+    def require_rows(self, purpose: str) -> Rows:
+        """The rows, or the error that `purpose` cannot do without them."""
+        if self.rows is None:
+            raise AnovakitError(
+                f"{purpose} needs the rows, and this report has cell summaries only. Pass a pandas DataFrame."
+            )
+        return self.rows
+
+    @property
+    def bound(self) -> Bound:
+        assert self.rows is not None
+        return Bound(self.plan, self.levels, self.rows, self.notes)
+
+    @cached_property
+    def cell_of_row(self) -> Array:
+        return np.repeat(np.arange(len(self.cells.n)), self.cells.n)
+
+    def sizes(self, names: tuple[str, ...]) -> tuple[int, ...]:
+        return tuple(len(self.levels[name]) for name in names)
+
+    def combinations(self, names: tuple[str, ...]) -> Array:
+        """Codes of every combination of the factors' levels, the last varying fastest."""
+        return np.array(list(product(*map(range, self.sizes(names)))), dtype=int)
+
+    def values(self, names: tuple[str, ...], codes: Array) -> list[Any]:
+        return [self.levels[name][code] for name, code in zip(names, codes, strict=True)]
+
+    def cell(self, names: tuple[str, ...], codes: Array) -> Cell:
+        """The levels that the codes stand for."""
+        return tuple(map(Level, names, self.values(names, codes)))
+
+    def describe(self, names: tuple[str, ...], codes: Array) -> str:
+        """A cell as the user would name it: "group = drug, time = t1"."""
+        return ", ".join(f"{n} = {label(v)}" for n, v in zip(names, self.values(names, codes), strict=True))

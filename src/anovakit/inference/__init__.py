@@ -1,1 +1,0 @@
-"""Hypotheses, marginal means, adjustments, effect sizes and power."""

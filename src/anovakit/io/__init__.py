@@ -1,0 +1,1 @@
+"""Files and frames to clean columns. Nothing here knows a model."""
