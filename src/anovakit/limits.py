@@ -2,18 +2,18 @@
 
 from .errors import AnovakitError
 
-FORMULA_CHARACTERS = 20_000
-FORMULA_NESTING = 40
-TERMS = 1_024
-INTERACTION_ORDER = 10
-POLYNOMIAL_DEGREE = 20
-MODEL_COLUMNS = 2_500
-DESIGN_ENTRIES = 100_000_000  # rows of the reduced design times its columns
-WITHIN_CELLS = 1_000
-UNSTRUCTURED_CELLS = 16
+FORMULA_CHARACTERS = 20_000  # room for a thousand long column names
+FORMULA_NESTING = 40  # the parser recurses, and must stay within Python's stack
+TERMS = 1_024  # ten factors, fully crossed
+INTERACTION_ORDER = 10  # an interaction of k variables has 2**k margins
+POLYNOMIAL_DEGREE = 20  # far past the degree at which raw powers become collinear
+MODEL_COLUMNS = 2_500  # the time of a fit grows with the cube of this
+DESIGN_ENTRIES = 100_000_000  # rows of the reduced design times its columns: 800 MB of float64
+WITHIN_CELLS = 1_000  # each between cell keeps a square matrix of this size
+UNSTRUCTURED_CELLS = 16  # k cells have k (k + 1) / 2 covariances to estimate
 LINKED_RANDOM_EFFECTS = 3_000  # random effects that crossing or nesting ties into one block
-PAIRS = 50_000
-PERMUTED_VALUES = 20_000
+PAIRS = 50_000  # every pair of some 300 levels
+PERMUTED_VALUES = 20_000  # every permutation goes through all of them
 
 
 def at_most(size: int, limit: int, what: str, fix: str) -> None:

@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TypeAlias
 
 from .. import limits
 from ..errors import AnovakitError
 from .syntax import Node, complaint, split
 from .variables import Variable, variable
 
-Term = tuple[str, ...]
+Term: TypeAlias = tuple[str, ...]
+_NameSet: TypeAlias = frozenset[str]  # a term while it is built, since a:b and b:a are the same
+
+_REMEMBERED_FORMULAS = 64  # a simulation expands the same few formulas thousands of times
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class RandomTerm:
 
 @dataclass(frozen=True)
 class Formula:
+    """What a formula says, before any data are seen."""
+
     text: str
     outcome: Variable | None
     terms: tuple[Term, ...]
@@ -33,12 +39,28 @@ class Formula:
 
 @dataclass
 class _Sum:
-    terms: list[frozenset[str]] = field(default_factory=list)
+    """What a part of the right-hand side expands to."""
+
+    terms: list[_NameSet] = field(default_factory=list)
     intercept: bool | None = None  # None where the text says nothing
     random: list[RandomTerm] = field(default_factory=list)
 
+    @property
+    def is_predictors_only(self) -> bool:
+        return bool(self.terms) and self.intercept is None and not self.random
+
+    def plus(self, other: "_Sum") -> "_Sum":
+        intercept = self.intercept if other.intercept is None else other.intercept
+        return _Sum(_unique(self.terms + other.terms), intercept, self.random + other.random)
+
+    def minus(self, other: "_Sum") -> "_Sum":
+        intercept = self.intercept if other.intercept is None else not other.intercept
+        kept = [term for term in self.terms if term not in other.terms]
+        return _Sum(kept, intercept, self.random)
+
 
 def spell(term: Term) -> str:
+    """A term as it is printed."""
     return ":".join(term) or "Intercept"
 
 
@@ -51,20 +73,24 @@ def parse(text: str) -> Formula:
     return _expand(*split(text))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=_REMEMBERED_FORMULAS)
 def _expand(text: str, left: Node | None, right: Node) -> Formula:
     algebra = _Algebra(text)
-    total = algebra.sum(right)
-    if not total.terms and not total.random:
+    model = algebra.expand(right)
+    if not model.terms and not model.random:
         raise AnovakitError(f'The formula "{text}" has no predictor. Name one after the `~`.')
-    terms = tuple(algebra.ordered(term) for term in _margins_first(total.terms))
-    used = {name for term in terms for name in term} | {s for term in total.random for s in term.slopes}
-    variables = {name: found for name, found in algebra.variables.items() if name in used}
+    terms = tuple(algebra.in_typed_order(term) for term in _margins_first(model.terms))
+    random = tuple(dict.fromkeys(model.random))
+
+    # A variable that was subtracted, or typed only to be subtracted, is no part of the model.
+    used = {name for term in terms for name in term}
+    used |= {slope for term in random for slope in term.slopes}
+    variables = {name: predictor for name, predictor in algebra.variables.items() if name in used}
+
     outcome = None if left is None else _outcome(text, left)
     if outcome is not None and outcome.name in variables:
         raise AnovakitError(f"`{outcome.name}` stands on both sides of the `~`. Remove it from the right.")
-    random = tuple(dict.fromkeys(total.random))
-    return Formula(text, outcome, terms, total.intercept is not False, variables, random)
+    return Formula(text, outcome, terms, model.intercept is not False, variables, random)
 
 
 def _outcome(text: str, node: Node) -> Variable:
@@ -73,101 +99,145 @@ def _outcome(text: str, node: Node) -> Variable:
     if node.kind not in ("name", "call"):
         fix = "Put arithmetic in I(...), an unusual name in backticks, and many outcomes in `anova_many`."
         raise complaint(text, node, f"One outcome stands before the `~`. {fix}")
-    found = variable(text, node)
-    if found.is_factor or found.degree:
+    outcome = variable(text, node)
+    if outcome.is_factor or outcome.degree:
         raise complaint(text, node, "The outcome is one column of numbers, so it cannot be C() or poly().")
-    return found
+    return outcome
 
 
-def _margins_first(terms: list[frozenset[str]]) -> list[frozenset[str]]:
+def _margins_first(terms: list[_NameSet]) -> list[_NameSet]:
     """The typed order, except that an interaction waits for the terms that it contains."""
-    last = [max(i for i, other in enumerate(terms) if other <= term) for term in terms]
-    return [terms[i] for i in sorted(range(len(terms)), key=lambda i: (last[i], len(terms[i])))]
+
+    def turn(term: _NameSet) -> tuple[int, int]:
+        last_margin = max(position for position, other in enumerate(terms) if other <= term)
+        return last_margin, len(term)
+
+    return sorted(terms, key=turn)
 
 
-def _unique(terms: Iterable[frozenset[str]]) -> list[frozenset[str]]:
-    found: dict[frozenset[str], None] = {}
+def _unique(terms: Iterable[_NameSet]) -> list[_NameSet]:
+    """Each term once. Limits are checked on the way, so that a huge expansion stops early."""
+    seen: dict[_NameSet, None] = {}
     for term in terms:
-        found[term] = None
+        seen[term] = None
         limits.at_most(len(term), limits.INTERACTION_ORDER, "variables in one interaction", "Cross fewer.")
-        if len(found) > limits.TERMS:
+        if len(seen) > limits.TERMS:
             fix = "Cross fewer factors, or keep the low-order interactions: (a + b + c) ** 2."
             raise AnovakitError(f"The formula expands to over {limits.TERMS:,} terms, the limit. {fix}")
-    return list(found)
+    return list(seen)
+
+
+def _interactions(left: list[_NameSet], right: list[_NameSet]) -> list[_NameSet]:
+    """(a + b):c = a:c + b:c"""
+    return _unique(first | second for first in left for second in right)
+
+
+def _crossed(left: list[_NameSet], right: list[_NameSet]) -> list[_NameSet]:
+    """a * b = a + b + a:b"""
+    return sorted(_unique(left + right + _interactions(left, right)), key=len)
+
+
+def _nested(outer: list[_NameSet], inner: list[_NameSet]) -> list[_NameSet]:
+    """(a + b) / c = a + b + a:b:c"""
+    parents = frozenset().union(*outer)
+    return _unique(outer + [parents | term for term in inner])
+
+
+def _crossed_up_to(terms: list[_NameSet], order: int) -> list[_NameSet]:
+    """(a + b + c) ** 2 = a + b + c + a:b + a:c + b:c"""
+    result = terms
+    for _ in range(order - 1):
+        grown = _unique(result + _interactions(result, terms))
+        if len(grown) == len(result):
+            break
+        result = grown
+    return sorted(result, key=len)
 
 
 class _Algebra:
+    """Expands trees to terms, and keeps the variables that it meets in the order typed."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.variables: dict[str, Variable] = {}
 
-    def ordered(self, term: frozenset[str]) -> Term:
+    def in_typed_order(self, term: _NameSet) -> Term:
         return tuple(name for name in self.variables if name in term)
 
-    def sum(self, node: Node) -> _Sum:
+    def expand(self, node: Node) -> _Sum:
         if node.kind in ("name", "call"):
-            found = variable(self.text, node)
-            if found.is_factor or found.name not in self.variables:
-                self.variables[found.name] = found
-            return _Sum([frozenset([found.name])])
+            return self.main_effect(node)
         if node.kind == "number" and node.value in ("0", "1"):
             return _Sum(intercept=node.value == "1")
-        if node.kind == "(" and node.args[0].kind == "chain" and node.args[0].value == "|":
-            return _Sum(random=self.random(*node.args[0].args))
+        if node.kind == "(" and node.args[0].is_binary("|"):
+            effects, groups = node.args[0].args
+            return _Sum(random=self.random_terms(effects, groups))
         if node.kind in ("(", "+"):
-            return self.sum(node.args[0])
-        if node.kind == "-" and node.args[0].kind == "number":
-            return self.combine(_Sum(), "-", node.args[0], node)
+            return self.expand(node.args[0])
+        if node.kind == "-" and node.args[0].kind == "number":  # a leading -1
+            return _Sum().minus(self.expand(node.args[0]))
         if node.kind == "chain":
-            total = self.sum(node.args[0])
+            total = self.expand(node.args[0])
             for symbol, operand in node.links():
-                total = self.combine(total, symbol, operand, node)
+                total = self.apply(total, symbol, operand, node)
             return total
         fix = "Put arithmetic in I(...), and an unusual column name in backticks."
         raise complaint(self.text, node, f"This is not a model term. {fix}")
 
-    def combine(self, left: _Sum, symbol: str, operand: Node, whole: Node) -> _Sum:
+    def main_effect(self, node: Node) -> _Sum:
+        predictor = variable(self.text, node)
+        # C(x) in one place makes x a factor in every place.
+        if predictor.is_factor or predictor.name not in self.variables:
+            self.variables[predictor.name] = predictor
+        return _Sum([frozenset([predictor.name])])
+
+    def apply(self, left: _Sum, symbol: str, operand: Node, chain: Node) -> _Sum:
+        """One operator of `chain`, between what came before it and its right operand."""
         if symbol in ("|", "="):
             fix = "A random term is written in parentheses: (1|block)."
-            raise complaint(self.text, whole, f"`{symbol}` cannot stand here. {fix}")
-        right = left if symbol == "**" else self.sum(operand)
-        if symbol == "+":
-            intercept = left.intercept if right.intercept is None else right.intercept
-            return _Sum(_unique(left.terms + right.terms), intercept, left.random + right.random)
-        if symbol == "-" and not right.random:
-            intercept = left.intercept if right.intercept is None else not right.intercept
-            return _Sum([term for term in left.terms if term not in right.terms], intercept, left.random)
-        if any(side.random or side.intercept is not None or not side.terms for side in (left, right)):
-            fix = "Join random terms, 0 and 1 with `+`, and put arithmetic in I(...)."
-            raise complaint(self.text, whole, f"`{symbol}` needs predictors on both sides. {fix}")
+            raise complaint(self.text, chain, f"`{symbol}` cannot stand here. {fix}")
         if symbol == "**":
-            return _Sum(self.power(left.terms, operand, whole))
+            self.require_predictors(symbol, chain, left)
+            return _Sum(_crossed_up_to(left.terms, self.highest_order(left, operand, chain)))
+        right = self.expand(operand)
+        if symbol == "+":
+            return left.plus(right)
+        if symbol == "-" and not right.random:
+            return left.minus(right)
+        self.require_predictors(symbol, chain, left, right)
         if symbol == "/":
-            parents = frozenset().union(*left.terms)
-            return _Sum(_unique(left.terms + [parents | term for term in right.terms]))
-        products = _unique(a | b for a in left.terms for b in right.terms)
+            return _Sum(_nested(left.terms, right.terms))
         if symbol == ":":
-            return _Sum(products)
-        return _Sum(sorted(_unique(left.terms + right.terms + products), key=len))
+            return _Sum(_interactions(left.terms, right.terms))
+        return _Sum(_crossed(left.terms, right.terms))
 
-    def power(self, terms: list[frozenset[str]], exponent: Node, whole: Node) -> list[frozenset[str]]:
-        if len(terms) == 1 or exponent.kind != "number" or not exponent.value.lstrip("0").isdigit():
+    def require_predictors(self, symbol: str, chain: Node, *sides: _Sum) -> None:
+        if not all(side.is_predictors_only for side in sides):
+            fix = "Join random terms, 0 and 1 with `+`, and put arithmetic in I(...)."
+            raise complaint(self.text, chain, f"`{symbol}` needs predictors on both sides. {fix}")
+
+    def highest_order(self, base: _Sum, exponent: Node, chain: Node) -> int:
+        """How many terms of `base` a power crosses at a time."""
+        is_positive_integer = exponent.kind == "number" and exponent.value.lstrip("0").isdigit()
+        # By the algebra x**2 is just x, which is never what its writer meant.
+        if len(base.terms) == 1 or not is_positive_integer:
             fix = "For a square write I(x**2) or poly(x, 2); for all two-way interactions, (a + b + c)**2."
-            raise complaint(self.text, whole, f"Outside I(...), a power crosses the terms of a sum. {fix}")
-        result = terms
-        for _ in range(int(min(float(exponent.value), len(terms))) - 1):
-            grown = _unique(result + _unique(a | b for a in result for b in terms))
-            if len(grown) == len(result):
-                break
-            result = grown
-        return sorted(result, key=len)
+            raise complaint(self.text, chain, f"Outside I(...), a power crosses the terms of a sum. {fix}")
+        return int(min(float(exponent.value), len(base.terms)))  # int() refuses thousands of digits
 
-    def random(self, effects: Node, groups: Node) -> list[RandomTerm]:
-        inside, grouping = self.sum(effects), _Algebra(self.text)
-        outside = grouping.sum(groups)
-        if inside.random or any(len(t) > 1 for t in inside.terms) or not (inside.terms or inside.intercept):
+    def random_terms(self, effects: Node, groups: Node) -> list[RandomTerm]:
+        """`(effects | groups)`: one term for each group, of which block/plot has two."""
+        varying = self.expand(effects)
+        group_algebra = _Algebra(self.text)  # apart, since grouping columns are no predictors
+        grouping = group_algebra.expand(groups)
+
+        has_interaction = any(len(term) > 1 for term in varying.terms)
+        if varying.random or has_interaction or not (varying.terms or varying.intercept):
             raise complaint(self.text, effects, "Random effects are 1 or a sum of predictors: (time|id).")
-        if outside.random or not outside.terms or not all(v.is_column for v in grouping.variables.values()):
+        are_columns = all(group.is_column for group in group_algebra.variables.values())
+        if grouping.random or not grouping.terms or not are_columns:
             raise complaint(self.text, groups, "Grouping columns follow the bar: (1|block) or (1|block/plot).")
-        slopes = tuple(name for term in inside.terms for name in term)
-        return [RandomTerm(grouping.ordered(g), inside.intercept is not False, slopes) for g in outside.terms]
+
+        slopes = tuple(name for term in varying.terms for name in term)
+        has_intercept = varying.intercept is not False
+        return [RandomTerm(group_algebra.in_typed_order(group), has_intercept, slopes) for group in grouping.terms]
