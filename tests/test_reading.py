@@ -1,5 +1,7 @@
 """Files as people save them, and frames of every dtype, give the clean result or a message."""
 
+import zipfile
+from datetime import datetime
 from decimal import Decimal
 
 import numpy as np
@@ -7,9 +9,11 @@ import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
+from openpyxl.chart import BarChart
 from support import close
 
 import anovakit as ak
+from anovakit.io.read import as_frame, fingerprint, read_numbered, source_of
 
 CLEAN = pd.DataFrame(
     {
@@ -22,7 +26,8 @@ EXPECTED = ak.anova("score ~ group", CLEAN).classical.F
 
 
 def written(tmp_path, content, name="data.csv"):
-    (path := tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    path = tmp_path / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
 
 
@@ -59,7 +64,8 @@ SAVED = {
 
 @pytest.mark.parametrize("way", SAVED)
 def test_the_same_result_however_the_file_was_saved(way, tmp_path):
-    report = ak.anova("score ~ group", path := written(tmp_path, SAVED[way]))
+    path = written(tmp_path, SAVED[way])
+    report = ak.anova("score ~ group", path)
     close(report.classical.F, EXPECTED)
     close(ak.anova("score ~ group", ak.read(path)).classical.F, EXPECTED)
     assert report.descriptives.group.tolist() == ["high", "low", "None"]
@@ -186,6 +192,25 @@ def test_a_code_for_missing_is_pointed_out():
     assert "99 in group" in " ".join(ak.anova("score ~ group", CLEAN.assign(group=np.repeat([1, 2, 99], 4))).notes)
 
 
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        page = book.create_sheet(title)
+        for row in rows:
+            page.append(row)
+    return book
+
+
+def saved(book, tmp_path):
+    path = tmp_path / "data.xlsx"
+    book.save(path)
+    return path
+
+
+ROWS = [list(CLEAN), *CLEAN.values.tolist()]
+
+
 def test_workbooks(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["About this file"])
@@ -193,11 +218,75 @@ def test_workbooks(tmp_path):
     for row in [["Pain study"], [], list(CLEAN), *([g, str(y) if y > 1100 else y] for g, y in CLEAN.values)]:
         page.append(row)
     page.merge_cells("A4:A7")
-    book.save(path := tmp_path / "data.xlsx")
+    path = saved(book, tmp_path)
     for data in (path, ak.read(path, sheet="Data"), ak.read(path, sheet=1)):
         close(ak.anova("score ~ group", data).classical.F, EXPECTED)
     with pytest.raises(ak.AnovakitError, match="`Data`"):
         ak.read(path, sheet="data2")
+
+
+def test_a_visible_sheet_goes_before_a_hidden_one_but_not_before_the_wanted_names(tmp_path):
+    book = workbook(Empty=[], Old=ROWS, New=[["arm", "pain"], *ROWS[1:]])
+    book["Old"].sheet_state = "hidden"
+    book.create_chartsheet("Chart", 0).add_chart(BarChart())
+    path = saved(book, tmp_path)
+    assert list(ak.read(path)) == ["arm", "pain"]
+    assert list(read_numbered(path, wanted=["group", "score"])) == ["group", "score"]
+    assert list(ak.read(path, sheet=1)) == ["group", "score"]  # a chart has no position
+    with pytest.raises(ak.AnovakitError, match="is empty"):
+        ak.read(path, sheet="Empty")
+
+
+def test_cells_keep_their_types_and_their_places_in_the_sheet(tmp_path):
+    days = [datetime(2024, 1, 31), datetime(2024, 2, 1, 9, 30), datetime(2024, 2, 2)]
+    rows = [[None, "dose", "day", None], [None, 1, days[0], 0.1], [None, "none", days[1], 2], [None, 2, days[2], 3]]
+    table = read_numbered(saved(workbook(Data=[[], [], *rows]), tmp_path), wanted=["dose", "day"])
+    assert list(table) == ["dose", "day", "column 4"]
+    assert table.index.tolist() == [4, 5, 6]
+    assert [str(dose) for dose in table.dose] == ["1", "none", "2"]
+    assert table.day.dtype.kind == "M" and table.day.tolist() == days
+    assert table["column 4"].tolist() == [0.1, 2, 3]
+
+
+def test_an_na_error_cell_is_missing_and_any_other_is_named(tmp_path):
+    path = saved(workbook(Data=[*ROWS, ["low", "#N/A"], ["#N/A", 5]]), tmp_path)
+    report = ak.anova("score ~ group", path)
+    close(report.classical.F, EXPECTED)
+    assert "#N/A in group was read as missing" in " ".join(report.notes)
+    path = saved(workbook(Data=[*ROWS, ["low", "#DIV/0!"]]), tmp_path)
+    with pytest.raises(ak.AnovakitError, match="row 14 has '#DIV/0!'"):
+        ak.anova("score ~ group", path)
+
+
+def test_merged_codes_hold_for_their_rows_and_a_merged_measurement_counts_once(tmp_path):
+    book = workbook(Data=[["group", "score"], [1, 4.5], [], [None, 6], [2, 7]])
+    for cells in ("A2:A4", "A5:A6", "B2:B3"):  # the second runs past the last value
+        book["Data"].merge_cells(cells)
+    table = ak.read(saved(book, tmp_path))
+    assert table.group.tolist() == [1, 1, 1, 2, 2]
+    close(table.score, [4.5, np.nan, 6, 7, np.nan])
+
+
+def test_a_sheet_with_excels_extensions_is_read_without_a_warning(tmp_path):
+    validation = b'<extLst><ext uri="{CCE6A557-97BC-4b89-ADB6-D9C93CAAB3DF}"/></extLst></worksheet>'
+    path = tmp_path / "validated.xlsx"
+    with zipfile.ZipFile(saved(workbook(Data=ROWS), tmp_path)) as plain, zipfile.ZipFile(path, "w") as extended:
+        for part in plain.namelist():
+            extended.writestr(part, plain.read(part).replace(b"</worksheet>", validation))
+    assert ak.read(path).values.tolist() == ROWS[1:]  # any warning fails a test
+
+
+def test_a_separator_outside_ascii_is_read_without_a_warning(tmp_path):
+    assert ak.read(written(tmp_path, TEXT.replace(",", "§")), sep="§").values.tolist() == ROWS[1:]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".dta", ".parquet"])
+def test_every_frame_read_from_a_file_knows_its_source(suffix, tmp_path):
+    path = tmp_path / f"data{suffix}"
+    writers = {".csv": CLEAN.to_csv, ".xlsx": CLEAN.to_excel, ".dta": CLEAN.to_stata, ".parquet": CLEAN.to_parquet}
+    writers[suffix](path)
+    for frame in (ak.read(path), read_numbered(path, skip_rows=[3]), as_frame(path)):
+        assert source_of(frame) == fingerprint(path)
 
 
 @pytest.mark.parametrize("suffix", [".sav", ".dta"])
@@ -245,6 +334,12 @@ def test_labels_of_any_dtype(group):
 def test_numbers_of_any_dtype(kind):
     score = CLEAN.score.map(Decimal) if kind is Decimal else CLEAN.score.astype(kind)
     close(ak.anova("score ~ group", CLEAN.assign(score=score).reindex(range(13))).classical.F, EXPECTED)
+
+
+def test_a_named_index_joins_a_frame_built_column_by_column_without_a_warning():
+    data = pd.concat([CLEAN.score.rename(f"v{i}") for i in range(150)], axis=1).set_axis(CLEAN.group)
+    assert as_frame(data).group.tolist() == CLEAN.group.tolist()
+    assert "group" not in data
 
 
 def test_any_index():

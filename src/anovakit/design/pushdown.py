@@ -18,7 +18,8 @@ from ..formula.syntax import Node
 from ..formula.terms import Formula
 from ..formula.variables import Variable, column, evaluate, function_name
 from ..io.columns import Levels, as_codes, label, locate
-from ..io.read import as_frame, engine_errors
+from ..io.foreign import engine_errors
+from ..io.read import as_frame
 from ..io.spelling import MISSING_NUMBERS
 from ..message import Message, message, statement
 from .assemble import covariates_of, without_unused_levels

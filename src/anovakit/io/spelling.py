@@ -4,23 +4,44 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ..aliases import Array
 
+DecimalMark: TypeAlias = Literal[".", ","]
+
 MISSING_NUMBERS = ("", "NA", "N/A", ".", "#N/A", "NaN", "nan", "na", "n/a")
-_SPACES = " \u00a0\u202f\u2009'’"
+# What groups thousands under either decimal mark: plain, no-break, narrow and thin spaces, and Swiss apostrophes.
+_GROUPERS = " \u00a0\u202f\u2009'’"
+_FULL_WIDTH_DIGIT = "[０-９]"  # as East Asian keyboards type them
+_NUMBER_IN_LABEL = re.compile(
+    r"""(?P<before>\D*?)
+    (?P<number>
+        (?<!\w)-?\d+\.?\d*(?:e-?\d+)?  # on its own it may have a sign and an exponent: -10 C
+      | \d+\.?\d*                      # after a letter a hyphen is no minus: day-3
+    )
+    (?P<after>\D*)""",
+    re.VERBOSE,
+)
 
 
-def _pattern(decimal: str, thousands: str) -> str:
-    whole = f"(?:[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACES}][0-9]{{3}})+|[0-9]+)"
+def _number_pattern(decimal: str, thousands: str) -> str:
+    """Matches, with a decimal point: 12, -1,234.5, 1 234, .5, 1e-3 and Inf."""
     point = re.escape(decimal)
-    return f"[-+−]?(?:(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][-+]?[0-9]+)?|[Ii]nf(?:inity)?)"
+    grouped = f"[1-9][0-9]{{0,2}}(?:[{thousands}{_GROUPERS}][0-9]{{3}})+"
+    whole = f"(?:{grouped}|[0-9]+)"
+    digits = f"(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)"
+    exponent = "(?:[eE][-+]?[0-9]+)?"
+    return f"[-+−]?(?:{digits}{exponent}|[Ii]nf(?:inity)?)"
 
 
-_NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_NUMBER: dict[DecimalMark, str] = {
+    ".": _number_pattern(decimal=".", thousands=","),
+    ",": _number_pattern(decimal=",", thousands="."),
+}
 
 
 @dataclass(frozen=True)
@@ -29,50 +50,83 @@ class Spelling:
 
     text: pd.Series
     missing: Array
-    fits: dict[str, Array]
-    values: Callable[[str], Array]  # the numbers under one mark; NaN for all else
+    fits: dict[DecimalMark, Array]
+    values: Callable[[DecimalMark], Array]  # the numbers under one mark; NaN for all else
 
     def part(self, span: slice) -> "Spelling":
         fits = {mark: fits[span] for mark, fits in self.fits.items()}
         return Spelling(self.text.iloc[span], self.missing[span], fits, lambda mark: self.values(mark)[span])
 
-    @property
-    def marks(self) -> list[str]:
-        """The decimal marks under which every entry is a number or missing."""
-        return [mark for mark, fits in self.fits.items() if (fits | self.missing).all()]
+    def misfits(self, mark: DecimalMark) -> Array:
+        """Which entries are neither missing nor a number under `mark`."""
+        return ~(self.fits[mark] | self.missing)
 
     @property
-    def likeliest(self) -> str:
+    def marks(self) -> list[DecimalMark]:
+        """The decimal marks under which every entry is a number or missing, the point first."""
+        return [mark for mark in self.fits if not self.misfits(mark).any()]
+
+    @property
+    def likeliest(self) -> DecimalMark:
+        """The mark under which most entries are numbers."""
         return max(self.fits, key=lambda mark: self.fits[mark].sum())
 
     @property
     def doubtful(self) -> str | None:
         """An entry such as 1,234, when no other says which mark is the decimal one."""
-        differs = len(self.marks) == 2 and (self.values(".") != self.values(",")) & ~self.missing
-        return str(self.text.iloc[np.argmax(differs)]) if np.any(differs) else None
+        if len(self.marks) < len(self.fits):
+            return None
+        differs = (self.values(".") != self.values(",")) & ~self.missing
+        if not differs.any():
+            return None
+        return str(self.text.iloc[differs.argmax()])
+
+    @property
+    def doubtful_comma(self) -> str | None:
+        """The doubtful entry, if it has a comma. With nothing else to go by, a point is taken as decimal."""
+        example = self.doubtful
+        return example if example is not None and "," in example else None
 
 
 def spelling(column: pd.Series) -> Spelling:
+    """How each entry of a column reads as a number."""
     text = column.astype("string").fillna("").str.strip()
-    if (wide := text.str.contains("[０-９]").to_numpy(bool)).any():  # as East Asian keyboards type them
-        text = text.mask(wide, text.str.normalize("NFKC").array)
+    is_full_width = text.str.contains(_FULL_WIDTH_DIGIT).to_numpy(bool)
+    if is_full_width.any():
+        text = text.mask(is_full_width, text.str.normalize("NFKC").array)
     fits = {mark: text.str.fullmatch(pattern).to_numpy(bool) for mark, pattern in _NUMBER.items()}
 
-    @cache
-    def values(mark: str) -> Array:
-        numbers, found = text[fits[mark]], np.full(len(text), np.nan)
-        if mark == "," or numbers.str.contains(f"[,+−{_SPACES}]").any():
-            numbers = numbers.str.replace(f"[{'.' if mark == ',' else ','}+{_SPACES}]", "", regex=True)
-            numbers = numbers.str.replace(",", ".").str.replace("−", "-")
-        found[fits[mark]] = numbers.astype("float64[pyarrow]" if numbers.dtype.storage == "pyarrow" else float)
-        return found
+    @cache  # converting is the costly step, and most columns need it under one mark only
+    def values(mark: DecimalMark) -> Array:
+        numbers = np.full(len(text), np.nan)
+        numbers[fits[mark]] = _to_floats(text[fits[mark]], mark)
+        return numbers
 
     return Spelling(text, text.isin(MISSING_NUMBERS).to_numpy(bool), fits, values)
 
 
+def _to_floats(numbers: pd.Series, mark: DecimalMark) -> pd.Series:
+    """Convert text whose every entry is a number under `mark`."""
+    is_plain = mark == "." and not numbers.str.contains(f"[,+−{_GROUPERS}]").any()
+    if not is_plain:
+        thousands = "." if mark == "," else ","
+        numbers = numbers.str.replace(f"[{thousands}+{_GROUPERS}]", "", regex=True)
+        numbers = numbers.str.replace(",", ".").str.replace("−", "-")
+    if numbers.dtype.storage == "pyarrow":  # Arrow converts without making a Python string of each entry
+        return numbers.astype("float64[pyarrow]")
+    return numbers.astype(float)
+
+
 def embedded_numbers(labels: list[str]) -> list[float] | None:
     """The numbers in labels that differ in nothing else, such as "0.5 mg" or "week 4"."""
-    parts = [re.fullmatch(r"(\D*?)((?<!\w)-?\d+\.?\d*(?:e-?\d+)?|\d+\.?\d*)(\D*)", text) for text in labels]
-    found = [part for part in parts if part]
-    numbers = [float(part[2]) for part in found]
-    return numbers if len(set(numbers)) == len(labels) and len({(part[1], part[3]) for part in found}) == 1 else None
+    numbers = []
+    surroundings = set()
+    for text in labels:
+        match = _NUMBER_IN_LABEL.fullmatch(text)
+        if match is None:
+            return None
+        numbers.append(float(match["number"]))
+        surroundings.add((match["before"], match["after"]))
+    if len(surroundings) != 1 or len(set(numbers)) < len(labels):
+        return None
+    return numbers
