@@ -8,6 +8,8 @@ import pytest
 from support import close, crossed, repeated
 
 import anovakit as ak
+from anovakit.design.assemble import assemble
+from anovakit.design.bind import Roles, bind
 from anovakit.formula.terms import parse
 
 
@@ -29,7 +31,10 @@ from anovakit.formula.terms import parse
 def test_operators_mean_what_they_mean_in_patsy(right):
     expected = {frozenset(f.code for f in term.factors) for term in patsy.ModelDesc.from_formula(right).rhs_termlist}
     parsed = parse(f"y ~ {right}")
-    assert {*map(frozenset, parsed.terms), *[frozenset()] * parsed.intercept} == expected
+    terms = {frozenset(term) for term in parsed.terms}
+    if parsed.intercept:
+        terms.add(frozenset())
+    assert terms == expected
 
 
 def test_terms_keep_the_typed_order_and_wait_for_their_margins():
@@ -107,6 +112,22 @@ def test_errors_name_the_cause(formula, message):
 
 
 @pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("y ~ log(-x)", "undefined or infinite"),
+        ("y ~ I(x / 0)", "undefined or infinite"),
+        ("y ~ exp(1000 * x)", "undefined or infinite"),
+        ("y ~ standardize(constant)", "undefined or infinite"),
+        ("standardize(empty) ~ x", "No row of 10 is complete"),
+    ],
+)
+def test_an_undefined_transform_is_refused_without_a_warning(formula, message):
+    data = crossed(a=2).assign(constant=1.0, empty=np.nan)
+    with pytest.raises(ak.AnovakitError, match=message):
+        assemble(bind(parse(formula), data, Roles(regression=True)))
+
+
+@pytest.mark.parametrize(
     ("values", "df"),
     [
         ([0.5, 1, 2] * 8, 2),
@@ -126,10 +147,8 @@ def test_an_unclear_numeric_column_is_asked_about():
     data = crossed(a=2, n=10).assign(x=[1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 9])
     with pytest.raises(ak.AnovakitError, match=r'C\(x\).*covariates=\["x"\]'):
         ak.anova("y ~ x", data)
-    assert [ak.anova("y ~ C(x)", data).classical.df[0], ak.anova("y ~ x", data, covariates="x").classical.df[0]] == [
-        7,
-        1,
-    ]
+    assert ak.anova("y ~ C(x)", data).classical.df[0] == 7
+    assert ak.anova("y ~ x", data, covariates="x").classical.df[0] == 1
 
 
 def test_a_subjects_age_is_no_code_for_being_repeated():

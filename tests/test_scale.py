@@ -13,7 +13,10 @@ import pytest
 from support import close, crossed, repeated
 
 import anovakit as ak
-from anovakit.design import pushdown
+from anovakit.design import lazy_moments, pushdown
+from anovakit.design.assemble import assemble
+from anovakit.design.bind import Roles, bind
+from anovakit.formula.terms import parse
 from anovakit.io import lazy
 
 
@@ -93,7 +96,10 @@ ENGINES = {
     "spark": in_spark,
 }
 BETWEEN = crossed(a=3, b=2, n=[40, 60, 50, 70, 45, 90]).assign(dose=lambda d: np.arange(len(d)) % 3 / 2)
-BETWEEN.loc[[3, 90], "y"], BETWEEN.loc[7, "a"], BETWEEN.loc[8, "a"], BETWEEN.loc[9, "b"] = np.nan, None, " a1 ", ""
+BETWEEN.loc[[3, 90], "y"] = np.nan
+BETWEEN.loc[7, "a"] = None
+BETWEEN.loc[8, "a"] = " a1 "
+BETWEEN.loc[9, "b"] = ""
 
 
 @pytest.mark.filterwarnings("ignore")  # of the engines' own set-up
@@ -111,23 +117,49 @@ BETWEEN.loc[[3, 90], "y"], BETWEEN.loc[7, "a"], BETWEEN.loc[8, "a"], BETWEEN.loc
 )
 def test_every_engine_gives_pandas_result_with_an_offset(engine, formula, data, options):
     data = data.assign(y=data.y + 1e6)
-    expected, found = (ak.anova(formula, rows, **options) for rows in (data, ENGINES[engine](data)))
-    pd.testing.assert_frame_equal(found.table.drop(columns="p"), expected.table.drop(columns="p"), rtol=1e-9, atol=0)
-    close(found.coefficients.se, expected.coefficients.se)
-    assert found.fit.n == expected.fit.n and "Result" in str(found)
+    expected = ak.anova(formula, data, **options)
+    actual = ak.anova(formula, ENGINES[engine](data), **options)
+    pd.testing.assert_frame_equal(actual.table.drop(columns="p"), expected.table.drop(columns="p"), rtol=1e-9, atol=0)
+    close(actual.coefficients.se, expected.coefficients.se)
+    assert actual.fit.n == expected.fit.n and "Result" in str(actual)
     if "x" not in formula:
-        close(*(r.assumptions.set_index("check").statistic["levene"] for r in (found, expected)))
-        close(*(r.posthoc(formula[4]).statistic for r in (found, expected)))
+        close(*(r.assumptions.set_index("check").statistic["levene"] for r in (actual, expected)))
+        close(*(r.posthoc(formula[4]).statistic for r in (actual, expected)))
+
+
+@pytest.mark.parametrize("engine", ["pandas", "lazy polars", "duckdb"])
+def test_covariates_keep_the_sd_of_each_raw_column_over_the_rows_used(engine):
+    data = crossed(a=2, n=20_000)  # more rows than are summed at a time
+    data["z"] = 1e6 + np.sin(np.arange(len(data)))
+    data.loc[0, ["x", "y"]] = [500, np.nan]
+    formula = parse("y ~ a + log(x) + z")
+    if engine == "pandas":
+        study = assemble(bind(formula, data, Roles()))
+    else:
+        study = pushdown.reduced(formula, lazy.as_lazy(ENGINES[engine](data)), Roles())
+    assert list(study.covariates.sds) == list(study.covariates.means) == ["x", "z"]
+    close(list(study.covariates.sds.values()), data.dropna()[["x", "z"]].std(ddof=0))
+
+
+def test_the_sd_of_a_covariate_too_large_to_square():
+    data = crossed(a=2)
+    study = assemble(bind(parse("y ~ log(x)"), data.assign(x=data.x * 1e200), Roles()))
+    close(study.covariates.sds["x"], data.x.std(ddof=0) * 1e200)
 
 
 def test_only_cell_sized_results_leave_the_engine():
-    sizes, collect = [], pushdown._collect
+    sizes = []
+    collect = lazy.collect
+
+    def collect_and_measure(query):
+        result = collect(query)
+        sizes.append(len(result))
+        return result
+
     data = crossed(a=3, b=2, n=3000)
-    with (
-        mock.patch.object(pushdown, "_collect", lambda frame: sizes.append(len(found := collect(frame))) or found),
-        mock.patch.object(pushdown, "_BATCH", 7000),
-    ):
-        report, _ = (ak.anova(formula, pl.from_pandas(data).lazy()) for formula in ("y ~ a * b", "y ~ a + x"))
+    with mock.patch.object(lazy, "collect", collect_and_measure), mock.patch.object(lazy_moments, "_BATCH_ROWS", 7000):
+        report = ak.anova("y ~ a * b", pl.from_pandas(data).lazy())
+        ak.anova("y ~ a + x", pl.from_pandas(data).lazy())
     assert max(sizes) <= 6 and report.assumptions.verdict[0] == "not run"
     close(report.descriptives["median"], data.groupby(["a", "b"]).y.median())
     with pytest.raises(ak.AnovakitError, match="needs the rows"):

@@ -1,24 +1,25 @@
 """Join a formula to a table: give each variable a role, clean its column and leave out unusable rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..aliases import Array
+from ..aliases import Array, Label
 from ..errors import AnovakitError, listing
-from ..formula.terms import Formula
+from ..formula.terms import Formula, Term
 from ..formula.variables import Variable, column
 from ..io.carried import carried_notes
-from ..io.columns import Levels, as_codes, as_numbers, holds_numbers, locate, pick, tidy
+from ..io.columns import REAL_KINDS, Levels, as_codes, as_numbers, holds_numbers, locate, pick, tidy
 from ..message import statement
 from .covariates import refuse_undefined, transform
 from .reduce import combine, first_of_each
 from .roles import is_factor
 from .study import Bound, Plan, Rows
 from .suspects import repeating_ids, suspect_codes, suspect_levels
+
+_SHARE_WITH_EACH_LEVEL = 0.5  # a number that this share of the subjects has, on average, is a within level
 
 
 @dataclass(frozen=True)
@@ -29,32 +30,45 @@ class Roles:
     within: tuple[str, ...] = ()
     covariates: tuple[str, ...] = ()
     wide: tuple[str, ...] = ()
-    within_levels: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    regression: bool = False
+    within_levels: Mapping[str, Sequence[Label]] = field(default_factory=dict)  # what the `wide` columns stand for
+    regression: bool = False  # every column of numbers is a slope
 
 
-def names_of(value: Any) -> tuple[str, ...]:
-    """An argument that is nothing, a name, or a collection of names."""
+def names_of(value: object) -> tuple[str, ...]:
+    """An argument that is nothing, a name, or a collection of names, as distinct tidy names."""
     if value is None:
         return ()
-    return tuple(dict.fromkeys(map(tidy, value))) if pd.api.types.is_list_like(value) else (tidy(value),)
+    if isinstance(value, Iterable) and pd.api.types.is_list_like(value):
+        return tuple(dict.fromkeys(tidy(name) for name in value))
+    return (tidy(value),)
 
 
 def respell(roles: Roles, formula: Formula) -> Roles:
     """The roles with each name in the letter case that the formula uses for it."""
-    known = {name.casefold(): name for name in formula.variables}
+    in_formula = {name.casefold(): name for name in formula.variables}
 
-    def spelt(names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(name if name in formula.variables else known.get(name.casefold(), name) for name in names)
+    def respelt(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name if name in formula.variables else in_formula.get(name.casefold(), name) for name in names)
 
-    return replace(roles, subject=spelt(roles.subject), within=spelt(roles.within), covariates=spelt(roles.covariates))
+    return replace(
+        roles, subject=respelt(roles.subject), within=respelt(roles.within), covariates=respelt(roles.covariates)
+    )
 
 
 def columns_of(formula: Formula, roles: Roles) -> set[str]:
     """Every column that an analysis may read."""
-    variables = [*formula.variables.values(), *filter(None, [formula.outcome])]
-    named = [*(v.columns for v in variables), *(term.group for term in formula.random)]
-    return {name for names in (*named, roles.subject, roles.within, roles.covariates, roles.wide) for name in names}
+    names = {*roles.subject, *roles.within, *roles.covariates, *roles.wide}
+    names.update(source_columns(formula.variables.values()))
+    if formula.outcome:
+        names.update(formula.outcome.columns)
+    for term in formula.random:
+        names.update(term.group)
+    return names
+
+
+def source_columns(variables: Iterable[Variable]) -> list[str]:
+    """The columns that the variables are computed from, each once and in order."""
+    return list(dict.fromkeys(name for variable in variables for name in variable.columns))
 
 
 def with_named_columns(formula: Formula, roles: Roles) -> Formula:
@@ -63,46 +77,19 @@ def with_named_columns(formula: Formula, roles: Roles) -> Formula:
         raise AnovakitError(
             "Random terms such as (1|id) replace `subject=`, `within=` and `wide=`. Use one or the other."
         )
-    if both := set(roles.covariates) & {*roles.within, *(n for n, v in formula.variables.items() if v.is_factor)}:
-        raise AnovakitError(f"{listing(both, quote='`')} cannot be both a covariate and a factor. Choose one.")
-    used = {*formula.variables, *(name for v in formula.variables.values() for name in v.columns)}
-    extra = [name for name in roles.covariates if name not in used]
-    within = [name for name in roles.within if name not in formula.variables]
-    if formula.outcome and formula.outcome.name in (*extra, *within, *roles.subject):
+    declared_factors = {name for name, variable in formula.variables.items() if variable.is_factor}
+    contested = set(roles.covariates) & {*roles.within, *declared_factors}
+    if contested:
+        raise AnovakitError(f"{listing(contested, quote='`')} cannot be both a covariate and a factor. Choose one.")
+
+    used = {*formula.variables, *source_columns(formula.variables.values())}  # with log(x), x is not added again
+    added = [name for name in roles.covariates if name not in used]
+    added += [name for name in roles.within if name not in formula.variables]
+    if formula.outcome and formula.outcome.name in (*added, *roles.subject):
         raise AnovakitError(f"`{formula.outcome.name}` is the outcome, so it cannot have another role too.")
-    variables = formula.variables | {name: column(name) for name in extra + within}
-    added = tuple((name,) for name in extra + within)
-    return replace(formula, variables=variables, terms=formula.terms + added)
-
-
-def assign(formula: Formula, frame: pd.DataFrame, roles: Roles, units: Sequence[Array] = ()) -> Plan:
-    """Give each variable its role. `units` holds the codes of subjects or clusters."""
-    slopes = {name for term in formula.random for name in term.slopes}
-
-    def factor(variable: Variable) -> bool:
-        name = variable.name
-        if variable.is_factor or name in roles.within:
-            return True
-        if not variable.is_column or name in roles.covariates:
-            return False
-        values = pick(frame, name)
-        if units and holds_numbers(values) and not (roles.regression or name in slopes):
-            numbers = as_numbers(values, name)
-            for codes in units:
-                first = first_of_each(codes, codes.max() + 1)
-                if np.array_equal(numbers[first][codes], numbers, equal_nan=True):
-                    values = values.iloc[first]  # an age is not a code because each subject repeats it
-                    break
-            else:
-                if roles.subject and values.value_counts().mean() >= (units[0].max() + 1) / 2:
-                    return True  # most subjects have each value: a within factor
-        return is_factor(values, name, roles.regression or name in slopes)
-
-    factors = tuple(name for name, variable in formula.variables.items() if factor(variable))
-    covariates = tuple(name for name in formula.variables if name not in factors)
-    if stray := set(roles.within) & {name for name, v in formula.variables.items() if not v.is_column}:
-        raise AnovakitError(f"`within=` takes column names, not {listing(stray, quote='`')}.")
-    return Plan(formula, formula.terms, factors, covariates, roles.within, roles.subject, False, roles.regression)
+    variables = formula.variables | {name: column(name) for name in added}
+    terms = formula.terms + tuple((name,) for name in added)
+    return replace(formula, variables=variables, terms=terms)
 
 
 def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = None) -> Bound:
@@ -110,85 +97,165 @@ def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = 
     if not len(frame):
         raise AnovakitError("The table has no rows. Check the file or the filter that made it.")
     formula = with_named_columns(formula, roles)
-    groups = [roles.subject] if roles.subject else [term.group for term in formula.random]
-    if formula.outcome:
-        _refuse_outcome_as_predictor(formula, frame)
-    outcome = outcome_values(formula, frame)[None] if y is None else y
-    codes: dict[str, Array] = {}
-    levels: dict[str, Levels] = {}
+    _refuse_outcome_as_predictor(formula, frame)
+    outcomes = outcome_values(formula, frame)[None] if y is None else y
+
+    # Subjects and clusters are coded first, since the role of a number depends on how it varies within them.
+    groupings = [roles.subject] if roles.subject else [term.group for term in formula.random]
+    coded = _encode(formula, frame, [name for grouping in groupings for name in grouping])
+    plan = assign(formula, frame, roles, _unit_codes(formula, frame, groupings, coded))
+    coded |= _encode(formula, frame, [name for name in plan.factors if name not in coded])
+    codes = {name: column_codes for name, (column_codes, _) in coded.items()}
+    levels = {name: column_levels for name, (_, column_levels) in coded.items()}
+    numbers = _numbers(frame, source_columns(formula.variables[name] for name in plan.covariates))
+    single_outcome = {plan.outcome: outcomes[0]} if y is None else {}
+
     notes = carried_notes(frame, columns_of(formula, roles))
+    notes += suspect_codes(single_outcome, frame.index)
+    notes += suspect_codes(numbers, frame.index)
+    notes += suspect_levels({name: levels[name] for name in plan.factors})
+    if not groupings:
+        notes += repeating_ids(frame, plan, codes | numbers)
 
-    def encode(name: str) -> None:
-        variable = formula.variables.get(name)
-        exact = variable is not None and variable.is_factor
-        codes[name], levels[name] = as_codes(pick(frame, name), name, exact, variable is None)
-
-    for name in dict.fromkeys(name for group in groups for name in group):
-        encode(name)
-    undecided = any(v.is_column and holds_numbers(pick(frame, n)) for n, v in formula.variables.items())
-    units = [combine([codes[name] + 1 for name in group], len(frame))[0] for group in groups if undecided]
-    plan = assign(formula, frame, roles, units)
-    for name in plan.factors:
-        if name not in codes:
-            encode(name)
-    sources = dict.fromkeys(source for name in plan.covariates for source in formula.variables[name].columns)
-    numbers = {name: as_numbers(pick(frame, name), name) for name in sources}
-    gaps = {name: values < 0 for name, values in codes.items()} | {k: np.isnan(v) for k, v in numbers.items()}
-    if y is None:
-        gaps = {plan.outcome: np.isnan(outcome[0])} | gaps
-        notes += suspect_codes({plan.outcome: outcome[0]}, frame.index)
-    notes += suspect_codes(numbers, frame.index) + suspect_levels({name: levels[name] for name in plan.factors})
-    notes += [] if groups else repeating_ids(frame, plan, codes | numbers)
-    bound = Bound(plan, levels, Rows(outcome[..., None], codes, numbers, frame.index), tuple(notes))
-    counts = {name: int(gap.sum()) for name, gap in gaps.items() if gap.any()}
-    if not counts:
-        return bound
-    keep = ~np.logical_or.reduce([gaps[name] for name in counts])
-    if not keep.any():
-        missing = listing(f"`{name}` in {count:,}" for name, count in counts.items())
-        raise AnovakitError(f"No row of {len(frame):,} is complete. Missing: {missing}. Check those columns.")
-    return bound.select(keep, statement("rows_dropped", count=int((~keep).sum()), total=len(frame), by=counts))
-
-
-def outcome_values(formula: Formula, frame: pd.DataFrame) -> Array:
-    if formula.outcome is None:
-        raise AnovakitError(f'The formula "{formula.text}" names no outcome. Put one before the `~`.')
-    sources = {name: as_numbers(pick(frame, name), name) for name in formula.outcome.columns}
-    values = transform(formula.outcome, sources, {})
-    if not formula.outcome.is_column:
-        refuse_undefined(formula.outcome, values, sources, frame.index)
-    return np.asarray(values)
-
-
-def outcome_matrix(frame: pd.DataFrame, names: list[Any], formula: Formula) -> tuple[Array, dict[int, str]]:
-    """(m, n) values of many outcome columns, and why any of them cannot be used."""
-    exact = (
-        frame.columns.get_indexer(pd.Index(names, tupleize_cols=False))
-        if frame.columns.is_unique
-        else [-1] * len(names)
-    )
-    block = frame.iloc[
-        :, [at if at >= 0 else locate(name, frame.columns) for at, name in zip(exact, names, strict=True)]
-    ]
-    plain = np.array([dtype.kind in "iufb" for dtype in block.dtypes])
-    y = np.full((len(names), len(frame)), np.nan)
-    y[plain] = block.loc[:, plain].to_numpy(dtype=float, na_value=np.nan).T
-    reasons: dict[Any, str] = {}
-    for i in np.flatnonzero(~plain | np.isinf(y).any(1)):
-        try:
-            y[i] = as_numbers(block.iloc[:, i], str(names[i]))
-        except AnovakitError as error:
-            y[i], reasons[i] = np.nan, str(error)
-    for i in np.flatnonzero(np.isnan(y).all(1)):
-        reasons.setdefault(i, f"`{names[i]}` has no values.")
-    for i in np.flatnonzero(pd.Index(map(str, names)).isin(list(formula.variables))):
-        reasons[i] = f"`{names[i]}` is a predictor, so it cannot be an outcome too."
-    return y, reasons
+    gaps = {name: np.isnan(values) for name, values in single_outcome.items()}
+    gaps |= {name: values < 0 for name, values in codes.items()}
+    gaps |= {name: np.isnan(values) for name, values in numbers.items()}
+    rows = Rows(outcomes[..., None], codes, numbers, frame.index)
+    return _complete_rows(Bound(plan, levels, rows, tuple(notes)), gaps)
 
 
 def _refuse_outcome_as_predictor(formula: Formula, frame: pd.DataFrame) -> None:
-    if formula.outcome and formula.outcome.is_column:
-        for name, variable in formula.variables.items():
-            alike = name.casefold() == formula.outcome.name.casefold()
-            if alike and variable.is_column and pick(frame, name).name == pick(frame, formula.outcome.name).name:
-                raise AnovakitError(f"`{name}` stands on both sides of the `~`. Remove it from the right.")
+    """`Score ~ score` passes the parser, yet both names may lead to one column."""
+    outcome = formula.outcome
+    if outcome is None or not outcome.is_column:
+        return
+    for name, variable in formula.variables.items():
+        is_alike = variable.is_column and name.casefold() == outcome.name.casefold()
+        if is_alike and pick(frame, name).name == pick(frame, outcome.name).name:
+            raise AnovakitError(f"`{name}` stands on both sides of the `~`. Remove it from the right.")
+
+
+def _numbers(frame: pd.DataFrame, names: Iterable[str]) -> dict[str, Array]:
+    return {name: as_numbers(pick(frame, name), name) for name in names}
+
+
+def _encode(formula: Formula, frame: pd.DataFrame, names: list[str]) -> dict[str, tuple[Array, Levels]]:
+    """The codes and levels of each column. One that is no variable of the formula holds ids."""
+    coded = {}
+    for name in dict.fromkeys(names):
+        variable = formula.variables.get(name)
+        is_declared = variable is not None and variable.is_factor
+        coded[name] = as_codes(pick(frame, name), name, exact=is_declared, identifier=variable is None)
+    return coded
+
+
+def _unit_codes(
+    formula: Formula, frame: pd.DataFrame, groupings: list[Term], coded: dict[str, tuple[Array, Levels]]
+) -> list[Array]:
+    """Each row's subject or cluster under each grouping; nothing if no role can depend on that."""
+    columns = (pick(frame, name) for name, variable in formula.variables.items() if variable.is_column)
+    if not any(holds_numbers(values) for values in columns):
+        return []
+    units = []
+    for grouping in groupings:
+        from_zero = [coded[name][0] + 1 for name in grouping]  # a missing id is -1
+        codes, _ = combine(from_zero, len(frame))
+        units.append(codes)
+    return units
+
+
+def _complete_rows(bound: Bound, gaps: dict[str, Array]) -> Bound:
+    """Leave out the rows that have a gap in any column, and say how many each column cost."""
+    counts = {name: int(is_gap.sum()) for name, is_gap in gaps.items() if is_gap.any()}
+    if not counts:
+        return bound
+    total = len(bound.rows)
+    is_incomplete = np.logical_or.reduce([gaps[name] for name in counts])
+    if is_incomplete.all():
+        missing = listing(f"`{name}` in {count:,}" for name, count in counts.items())
+        raise AnovakitError(f"No row of {total:,} is complete. Missing: {missing}. Check those columns.")
+    dropped = statement("rows_dropped", count=int(is_incomplete.sum()), total=total, by=counts)
+    return bound.select(~is_incomplete, dropped)
+
+
+def assign(formula: Formula, frame: pd.DataFrame, roles: Roles, units: Sequence[Array] = ()) -> Plan:
+    """Give each variable its role. `units` holds the codes of subjects or clusters."""
+    random_slopes = {name for term in formula.random for name in term.slopes}
+    factors = []
+    for name, variable in formula.variables.items():
+        if variable.is_factor or name in roles.within:
+            factors.append(name)
+        elif variable.is_column and name not in roles.covariates:
+            numbers_are_slopes = roles.regression or name in random_slopes
+            if _acts_as_factor(pick(frame, name), name, numbers_are_slopes, units, bool(roles.subject)):
+                factors.append(name)
+    covariates = tuple(name for name in formula.variables if name not in factors)
+
+    expressions = {name for name, variable in formula.variables.items() if not variable.is_column}
+    computed_within = set(roles.within) & expressions
+    if computed_within:
+        raise AnovakitError(f"`within=` takes column names, not {listing(computed_within, quote='`')}.")
+    return Plan(
+        formula, formula.terms, tuple(factors), covariates, roles.within, roles.subject, regression=roles.regression
+    )
+
+
+def _acts_as_factor(
+    values: pd.Series, name: str, numbers_are_slopes: bool, units: Sequence[Array], units_are_subjects: bool
+) -> bool:
+    """The role of a column that the user said nothing about."""
+    if numbers_are_slopes or not units or not holds_numbers(values):
+        return is_factor(values, name, numbers_are_slopes)
+    numbers = as_numbers(values, name)
+    for codes in units:
+        first_rows = first_of_each(codes, codes.max() + 1)
+        is_fixed_in_unit = np.array_equal(numbers[first_rows][codes], numbers, equal_nan=True)
+        if is_fixed_in_unit:  # an age is not a code just because each subject's rows repeat it
+            return is_factor(values.iloc[first_rows], name, slopes=False)
+    if units_are_subjects:
+        subject_count = units[0].max() + 1
+        if values.value_counts().mean() >= _SHARE_WITH_EACH_LEVEL * subject_count:
+            return True
+    return is_factor(values, name, slopes=False)
+
+
+def outcome_values(formula: Formula, frame: pd.DataFrame) -> Array:
+    """The formula's one outcome, transformed as it says."""
+    outcome = formula.outcome
+    if outcome is None:
+        raise AnovakitError(f'The formula "{formula.text}" names no outcome. Put one before the `~`.')
+    sources = _numbers(frame, outcome.columns)
+    values = transform(outcome, sources, {})
+    if not outcome.is_column:
+        refuse_undefined(outcome, values, sources, frame.index)
+    return values
+
+
+def outcome_matrix(frame: pd.DataFrame, names: Sequence[Label], formula: Formula) -> tuple[Array, dict[int, str]]:
+    """(m, n) values of many outcome columns and, by position, why any of them cannot be used."""
+    block = frame.iloc[:, _positions(frame.columns, names)]
+    y = np.full((len(names), len(frame)), np.nan)
+    # Columns of numbers are converted in one call. Only the others are looked at one by one.
+    is_numeric = np.array([dtype.kind in REAL_KINDS for dtype in block.dtypes])
+    y[is_numeric] = block.loc[:, is_numeric].to_numpy(dtype=float, na_value=np.nan).T
+    reasons: dict[int, str] = {}
+    for i in np.flatnonzero(~is_numeric | np.isinf(y).any(axis=1)).tolist():
+        try:
+            y[i] = as_numbers(block.iloc[:, i], str(names[i]))
+        except AnovakitError as error:
+            y[i] = np.nan
+            reasons[i] = str(error)
+    for i in np.flatnonzero(np.isnan(y).all(axis=1)).tolist():
+        reasons.setdefault(i, f"`{names[i]}` has no values.")
+    for i, name in enumerate(names):
+        if str(name) in formula.variables:
+            reasons[i] = f"`{name}` is a predictor, so it cannot be an outcome too."
+    return y, reasons
+
+
+def _positions(columns: pd.Index, names: Sequence[Label]) -> list[int]:
+    """Where each name stands. Exact names are looked up at once, since `locate` reads every column name."""
+    if not columns.is_unique:
+        return [locate(name, columns) for name in names]
+    exact = columns.get_indexer(pd.Index(names, tupleize_cols=False))
+    return [position if position >= 0 else locate(name, columns) for position, name in zip(exact, names, strict=True)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import product
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,16 @@ from ..errors import AnovakitError
 from ..formula.syntax import Node
 from ..formula.terms import Term
 from ..formula.variables import Variable, evaluate, function_name
+from ..numerics import nan_where_undefined
+from .overflow import inf_where_too_large
 
-Product = tuple[tuple[str, int], ...]  # a column of each of a term's covariates
+# One column of each of a term's covariates, as (name, position): x:poly(z, 2) has two such products.
+Product: TypeAlias = tuple[tuple[str, int], ...]
+# Constants taken from the first data. Under the node of a center() or standardize(): its (centre, scale).
+# Under a variable's name: the means of its columns if it is centred, or the steps of its orthogonal polynomial.
+Learned: TypeAlias = dict[Node | str, Any]
+
+SCALING_FUNCTIONS = ("center", "standardize")
 
 
 @dataclass(frozen=True)
@@ -25,82 +33,122 @@ class Covariates:
     variables: dict[str, Variable] = field(default_factory=dict)
     products: tuple[Product, ...] = ()
     means: dict[str, float] = field(default_factory=dict)  # of the raw columns
-    centred: bool = False
-    learned: dict[Any, Any] = field(default_factory=dict)
+    sds: dict[str, float] = field(default_factory=dict)  # of the raw columns, with divisor n
+    centred: bool = False  # so in a repeated design, whose within effects are tested where covariates are 0
+    learned: Learned = field(default_factory=dict)
 
+    @inf_where_too_large
     def values(self, name: str, columns: Mapping[str, Array]) -> list[Array]:
         """A variable's columns: one, or one for each degree of a polynomial."""
         variable = self.variables[name]
         x = transform(variable, columns, self.learned)
-        if variable.degree and not variable.raw_powers:
-            return _orthogonal(x, variable, self.learned)
-        found = [x**power for power in range(1, variable.degree + 1)] or [x]
-        if self.centred:
-            centres = self.learned.setdefault(name, [values.mean() for values in found])
-            found = [values - centre for values, centre in zip(found, centres, strict=True)]
-        return found
+        if variable.is_orthogonal_polynomial:
+            return _orthogonal_polynomials(x, variable, self.learned)
+        powers = [x**power for power in range(1, variable.degree + 1)] if variable.degree else [x]
+        if not self.centred:
+            return powers
+        if name not in self.learned:
+            self.learned[name] = [values.mean() for values in powers]
+        return [values - centre for values, centre in zip(powers, self.learned[name], strict=True)]
 
+    @inf_where_too_large
     def multiply(self, columns: Mapping[str, Array], size: int) -> Array:
         """The (q, size) products at the given raw values."""
         values = {name: self.values(name, columns) for name in self.variables}
         z = np.empty((len(self.products), size))
-        for row, parts in zip(z, self.products, strict=True):
-            row[:] = reduce(np.multiply, (values[name][i] for name, i in parts))
+        for row, parts in enumerate(self.products):
+            z[row] = reduce(np.multiply, (values[name][position] for name, position in parts))
         return z
 
     def at_means(self, **moved: float) -> Array:
         """The (q,) products with each raw column at its mean, or where `moved` puts it."""
-        return self.multiply({name: np.array([x]) for name, x in (self.means | moved).items()}, 1)[:, 0]
+        point = {name: np.array([value]) for name, value in (self.means | moved).items()}
+        return self.multiply(point, 1)[:, 0]
 
 
 def products_of(term: Term, variables: Mapping[str, Variable]) -> list[Product]:
     """The products behind a term's columns; the one empty product for a term of factors alone."""
-    return list(product(*([(v, i) for i in range(variables[v].width)] for v in term if v in variables)))
+    covariates = [name for name in term if name in variables]
+    choices = [[(name, position) for position in range(variables[name].width)] for name in covariates]
+    return list(product(*choices))
 
 
 def needed_products(terms: tuple[Term, ...], variables: Mapping[str, Variable]) -> tuple[Product, ...]:
-    return tuple(dict.fromkeys(p for term in terms for p in products_of(term, variables) if p))
+    """Each product that some term needs, once: x and group:x share theirs."""
+    every = (parts for term in terms for parts in products_of(term, variables))
+    return tuple(dict.fromkeys(parts for parts in every if parts))
 
 
-def transform(variable: Variable, columns: Mapping[str, Array], learned: dict[Any, Any]) -> Array:
-    def call(node: Node, x: Any) -> Any:
-        name = function_name(node)
-        if node.kind == "number":
-            return np.float64(x)
-        if name not in ("center", "standardize"):
-            return getattr(np, name)(x)
+@nan_where_undefined
+@inf_where_too_large
+def transform(variable: Variable, columns: Mapping[str, Array], learned: Learned) -> Array:
+    """A variable's expression over raw columns. What comes out NaN or infinite is for `refuse_undefined`."""
+
+    def call(node: Node, x: Array) -> Array:
+        function = function_name(node)
+        if function not in SCALING_FUNCTIONS:
+            return getattr(np, function)(x)  # the parser let only the allowed names through
         if node not in learned:
-            learned[node] = np.nanmean(x), np.nanstd(x) if name == "standardize" else 1.0
-        return (x - learned[node][0]) / learned[node][1]
+            learned[node] = _centre_and_scale(x, function)
+        centre, scale = learned[node]
+        return (x - centre) / scale
 
-    return evaluate(variable.node, columns, call)
+    # Numbers are numpy's too, so that 1 / 0 and 9 ** 999 are infinite and do not raise.
+    return evaluate(variable.node, columns, call, constant=np.asarray)
+
+
+def _centre_and_scale(x: Array, function: str) -> tuple[float, float]:
+    """The mean of the values that are present, and for standardize() their SD with divisor n, as in patsy."""
+    is_missing = np.isnan(x)
+    if is_missing.all():
+        return np.nan, 1.0
+    present = x[~is_missing] if is_missing.any() else x
+    scale = present.std() if function == "standardize" else 1.0
+    return present.mean(), scale
 
 
 def refuse_undefined(variable: Variable, values: Array, columns: Mapping[str, Array], labels: pd.Index) -> None:
     """Stop where a transform leaves the real numbers, rather than lose the row."""
-    bad = ~np.isfinite(values)
+    is_undefined = ~np.isfinite(values)
     for name in variable.columns:
-        bad &= ~np.isnan(columns[name])
-    if bad.any():
-        at = int(bad.argmax())
-        given = ", ".join(f"{name} is {columns[name][at]:g}" for name in variable.columns)
+        is_undefined &= ~np.isnan(columns[name])  # a missing value is no fault of the transform
+    if is_undefined.any():
+        position = int(is_undefined.argmax())
+        given = ", ".join(f"{name} is {columns[name][position]:g}" for name in variable.columns)
         raise AnovakitError(
-            f"`{variable.name}` is undefined or infinite in row {labels[at]}, where {given}. "
+            f"`{variable.name}` is undefined or infinite in row {labels[position]}, where {given}. "
             "Shift the values, as in log(x + 1), use another transform, or remove such rows."
         )
 
 
-def _orthogonal(x: Array, variable: Variable, learned: dict[Any, Any]) -> list[Array]:
-    """R's poly(): orthonormal polynomials, by the three-term recurrence."""
-    fresh = variable.name not in learned
-    if fresh and len(pd.unique(x)) <= variable.degree:
-        raise AnovakitError(f"`{variable.name}` needs over {variable.degree} distinct values. Lower the degree.")
-    steps = learned.setdefault(variable.name, [(0.0, np.sqrt(len(x)))])
-    polynomials = [np.zeros(len(x)), np.ones(len(x)) / steps[0][1]]
-    for k in range(1, variable.degree + 1):
-        centre = x @ polynomials[-1] ** 2 if fresh else steps[k][0]
-        step = (x - centre) * polynomials[-1] - steps[k - 1][1] * polynomials[-2]
-        if fresh:
-            steps.append((centre, np.linalg.norm(step)))
-        polynomials.append(step / steps[k][1])
-    return polynomials[2:]
+@nan_where_undefined
+def _orthogonal_polynomials(x: Array, variable: Variable, learned: Learned) -> list[Array]:
+    """R's poly(): the polynomials of degree 1 and up that are orthonormal over the first data.
+
+    By the three-term recurrence (Stieltjes' procedure), from p[-1] = 0 and p[0] = 1 / sqrt(n):
+
+        norm[k] p[k] = (x - centre[k]) p[k-1] - norm[k-1] p[k-2],    centre[k] = sum(x p[k-1]^2)
+
+    where norm[k] gives p[k] unit length. Each step's (centre, norm) is kept for new data.
+    """
+    is_first_data = variable.name not in learned
+    if is_first_data:
+        if len(pd.unique(x)) <= variable.degree:
+            raise AnovakitError(f"`{variable.name}` needs over {variable.degree} distinct values. Lower the degree.")
+        learned[variable.name] = [(0.0, np.sqrt(len(x)))]
+    steps = learned[variable.name]
+
+    _, previous_norm = steps[0]
+    before_previous: Array = np.zeros(len(x))
+    previous = np.ones(len(x)) / previous_norm
+    polynomials = []
+    for degree in range(1, variable.degree + 1):
+        centre = x @ previous**2 if is_first_data else steps[degree][0]
+        unscaled = (x - centre) * previous - previous_norm * before_previous
+        if is_first_data:
+            steps.append((centre, np.linalg.norm(unscaled)))
+        _, previous_norm = steps[degree]
+        before_previous = previous
+        previous = unscaled / previous_norm
+        polynomials.append(previous)
+    return polynomials

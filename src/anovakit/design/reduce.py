@@ -1,4 +1,7 @@
-"""Rows to cell summaries: the one path for every size of data."""
+"""Rows to cell summaries: the one path for every size of data.
+
+Shapes name their axes: m outcomes, c between cells, w within cells, q products of covariates.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,8 +11,12 @@ import numpy as np
 import pandas as pd
 
 from ..aliases import Array
+from .overflow import inf_where_too_large
 
-_CHUNK = 1_024  # rows of one QR, sized for the processor's cache
+_CHUNK_ROWS = 1_024  # of one QR, sized for the processor's cache
+_CHUNK_ROWS_PER_COLUMN = 8  # a chunk shrinks to a square, so it must be much taller than wide
+_MOST_CODES_PER_ROW = 4  # past this, renumbering by hashing is cheaper than a table of all combinations
+_REMEMBERED_BASES = 64  # one for each number of levels in use
 
 
 @dataclass(frozen=True)
@@ -18,7 +25,7 @@ class Cells:
 
     Responses are shifted by `shift` and rotated by `basis`, whose first column is constant and whose others
     are within-subject contrasts. Neither a large offset nor large differences between subjects cost digits.
-    `root`, `cross` and `rest` are the blocks of the R factor of a cell's centred [covariates, responses].
+    The R factor of a cell's centred [covariates, responses] is [[root, cross], [0, T]], and `rest` is T'T.
     """
 
     codes: Array  # (c, factors)
@@ -32,74 +39,112 @@ class Cells:
     cross: Array  # (m, c, q, w)
 
     @property
+    @inf_where_too_large
     def scatter(self) -> Array:
-        """(m, c, w, w) cross-products about the cell means."""
-        return self.rest + self.cross.mT @ self.cross if self.root.size else self.rest
+        """(m, c, w, w) cross-products about the cell means: Y'Y = T'T + cross' cross."""
+        if not self.root.size:
+            return self.rest
+        return self.rest + self.cross.mT @ self.cross
 
     @property
+    @inf_where_too_large
     def raw_mean(self) -> Array:
         """(m, c, w) means of the within cells, in the outcome's units."""
         return self.mean @ self.basis.T + self.shift[:, None, None]
 
     @property
+    @inf_where_too_large
     def raw_variance(self) -> Array:
-        squares = ((self.basis @ self.scatter) * self.basis).sum(-1).clip(0)
-        return squares / np.where(self.n > 1, self.n - 1, np.nan)[:, None]
+        """(m, c, w) variances of the within cells, diag(B S B') / (n - 1); NaN for a cell of one."""
+        squares = ((self.basis @ self.scatter) * self.basis).sum(axis=-1)
+        df = np.where(self.n > 1, self.n - 1, np.nan)
+        return squares.clip(min=0) / df[:, None]  # rounding may leave a constant cell just under 0
 
     @property
+    @inf_where_too_large
     def total(self) -> Array:
-        """(m, w) sums of squares of each rotated response about its grand mean."""
-        grand = np.average(self.mean, axis=1, weights=self.n)[:, None]
-        between = ((self.mean - grand) ** 2 * self.n[:, None]).sum(1)
-        return between + np.diagonal(self.scatter, axis1=2, axis2=3).sum(1)
+        """(m, w) sums of squares of each rotated response about its grand mean: between cells plus within."""
+        grand_mean = np.average(self.mean, axis=1, weights=self.n)[:, None]
+        between = ((self.mean - grand_mean) ** 2 * self.n[:, None]).sum(axis=1)
+        within = np.diagonal(self.scatter, axis1=2, axis2=3).sum(axis=1)
+        return between + within
 
 
+@inf_where_too_large
 def from_moments(codes: Array, n: Array, mean: Array, squares: Array) -> Cells:
     """Cells of one outcome from counts, means and centred sums of squares."""
-    c, shift = len(n), mean[:1]
-    none = np.empty((c, 0)), np.empty((c, 0, 0)), np.empty((1, c, 0, 1))
-    return Cells(codes, n, shift, np.eye(1), (mean - shift)[None, :, None], squares[None, :, None, None], *none)
+    cell_count = len(n)
+    shift = mean[:1]
+    return Cells(
+        codes=codes,
+        n=n,
+        shift=shift,
+        basis=np.eye(1),
+        mean=(mean - shift)[None, :, None],
+        rest=squares[None, :, None, None],
+        z_mean=np.empty((cell_count, 0)),
+        root=np.empty((cell_count, 0, 0)),
+        cross=np.empty((1, cell_count, 0, 1)),
+    )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=_REMEMBERED_BASES)
 def helmert(size: int) -> Array:
-    """An orthonormal basis whose first column is constant."""
+    """An orthonormal basis whose first column is constant. Column k sets level k against those before it."""
     basis = np.triu(-np.ones((size, size)), 1) + np.diag(np.arange(size, dtype=float))
     basis[:, 0] = 1
     return basis / np.linalg.norm(basis, axis=0)
 
 
 def within_basis(sizes: Sequence[int]) -> Array:
+    """The basis for crossed within factors with these numbers of levels, the last varying fastest."""
     return reduce(np.kron, map(helmert, sizes), np.eye(1))
 
 
+@inf_where_too_large
 def rotate(y: Array, shift: Array, basis: Array) -> Array:
-    """(m, n, w) values in the coordinates of `Cells`. Contrasts are taken of each subject's own deviations."""
+    """(m, n, w) values in the coordinates of `Cells`."""
     shifted = y - shift[:, None, None]
     if len(basis) == 1:
         return shifted
-    return np.concatenate([shifted @ basis[:, :1], (y - y[..., :1]) @ basis[:, 1:]], axis=-1)
+    level = shifted @ basis[:, :1]
+    # A contrast ignores a subject's own level, so taking that off first changes nothing but the rounding.
+    contrasts = (y - y[..., :1]) @ basis[:, 1:]
+    return np.concatenate([level, contrasts], axis=-1)
 
 
 def combine(codes: Sequence[Array], n: int) -> tuple[Array, int]:
     """One code for each observed combination of codes, in lexicographic order, and how many there are."""
-    joint, size = np.zeros(n, dtype=np.int64), 1
-    for part in codes:
-        width = int(part.max(initial=0)) + 1
-        joint = joint * width + part
-        size *= width
-        if size > 4 * n:
-            joint, seen = pd.factorize(joint, sort=True)
-            size = len(seen)
-    used = np.bincount(joint, minlength=size) > 0
-    return (joint, size) if used.all() else ((used.cumsum() - 1)[joint], int(used.sum()))
+    joint: Array = np.zeros(n, dtype=np.int64)
+    possible = 1
+    for factor_codes in codes:
+        level_count = int(factor_codes.max(initial=0)) + 1
+        joint = joint * level_count + factor_codes  # one more digit of a mixed-radix number
+        possible *= level_count
+        if possible > _MOST_CODES_PER_ROW * n:  # this also keeps the number within 64 bits
+            joint, observed = pd.factorize(joint, sort=True)
+            possible = len(observed)
+    is_observed = np.bincount(joint, minlength=possible) > 0
+    if is_observed.all():
+        return joint, possible
+    return renumber(joint, is_observed), int(is_observed.sum())
+
+
+def renumber(codes: Array, is_used: Array) -> Array:
+    """The codes counted over the used ones alone, so that they leave no gaps."""
+    return (is_used.cumsum() - 1)[codes]
 
 
 def first_of_each(codes: Array, size: int) -> Array:
     """The position at which each code first stands."""
     first = np.empty(size, dtype=np.int64)
-    first[codes[::-1]] = np.arange(len(codes))[::-1]
+    first[codes[::-1]] = np.arange(len(codes))[::-1]  # the last write wins, so write backwards
     return first
+
+
+def cell_starts(n: Array) -> Array:
+    """Where each cell begins among rows sorted by cell."""
+    return n.cumsum() - n
 
 
 def equal_cells(n: Array) -> Iterator[tuple[Array, slice | Array, tuple[int, int]]]:
@@ -107,73 +152,111 @@ def equal_cells(n: Array) -> Iterator[tuple[Array, slice | Array, tuple[int, int
 
     Stacking them keeps every loop short, however many cells there are.
     """
-    starts = n.cumsum() - n
+    starts = cell_starts(n)
     for size in np.unique(n):
-        which = np.flatnonzero(n == size)
-        if which[-1] - which[0] + 1 == len(which):
-            yield which, slice(starts[which[0]], starts[which[-1]] + size), (len(which), size)
+        cells = np.flatnonzero(n == size)
+        shape = (len(cells), size)
+        are_adjacent = cells[-1] - cells[0] + 1 == len(cells)
+        if are_adjacent:  # a slice copies nothing
+            yield cells, slice(starts[cells[0]], starts[cells[-1]] + size), shape
         else:
-            yield which, (starts[which, None] + np.arange(size)).ravel(), (len(which), size)
+            yield cells, (starts[cells, None] + np.arange(size)).ravel(), shape
 
 
+@inf_where_too_large
 def cell_medians(y: Array, n: Array) -> Array:
     """(m, c, w) medians of (m, rows, w) values."""
     m, _, w = y.shape
     medians = np.empty((m, len(n), w))
-    for which, rows, (cells, size) in equal_cells(n):
-        ordered = np.sort(y[:, rows].reshape(m, cells, size, w), axis=2)
-        medians[:, which] = (ordered[:, :, (size - 1) // 2] + ordered[:, :, size // 2]) / 2
+    for cells, rows, (count, size) in equal_cells(n):
+        ordered = np.sort(y[:, rows].reshape(m, count, size, w), axis=2)
+        lower_middle = ordered[:, :, (size - 1) // 2]
+        upper_middle = ordered[:, :, size // 2]
+        medians[:, cells] = (lower_middle + upper_middle) / 2
     return medians
 
 
+@inf_where_too_large
 def centre_in_cells(z: Array, n: Array) -> Array:
     """Subtract the cell means from (q, rows) values in place, and return them as (c, q)."""
     means = np.empty((len(n), len(z)))
-    starts = n.cumsum() - n
+    starts = cell_starts(n)
     for j, values in enumerate(z):
         means[:, j] = np.add.reduceat(values, starts) / n
-        values -= means[:, j].repeat(n) if len(n) > 1 else means[0, j]
+        if len(n) == 1:  # a plain regression needs no array of repeated means
+            values -= means[0, j]
+        else:
+            values -= means[:, j].repeat(n)
     return means
 
 
+@inf_where_too_large
 def summarise(y: Array, codes: Array, n: Array, basis: Array, z: tuple[Array, Array] | None = None) -> Cells:
     """Reduce (m, rows, w) outcomes, sorted by cell. `z` holds centred covariate products and their means."""
-    (m, _, w), c = y.shape, len(n)
-    centred, z_mean = z or (np.empty(0), np.empty((c, 0)))
-    q, shift = len(centred), y[:, 0, 0].copy()
-    mean, rest = np.empty((m, c, w)), np.empty((m, c, w, w))
-    root, cross = np.zeros((c, q, q)), np.zeros((m, c, q, w))
+    m, _, w = y.shape
+    c = len(n)
+    centred_z, z_mean = z or (np.empty(0), np.empty((c, 0)))
+    q = len(centred_z)
+    shift = y[:, 0, 0].copy()  # any one value takes away a large offset
     rotated = rotate(y, shift, basis)
-    for which, rows, shape in equal_cells(n):
-        mean[:, which], block = _centre(rotated[:, rows].reshape(m, *shape, w))
+
+    mean = np.empty((m, c, w))
+    rest = np.empty((m, c, w, w))
+    root = np.zeros((c, q, q))
+    cross = np.zeros((m, c, q, w))
+    for cells, rows, shape in equal_cells(n):
+        mean[:, cells], residuals = _centre(rotated[:, rows].reshape(m, *shape, w))
         if q:
-            r = _triangle(centred[:, rows].reshape(q, *shape), block.transpose(0, 3, 1, 2).reshape(m * w, *shape))
-            top = min(q, r.shape[1])
-            responses = r[:, :, q:].reshape(len(which), -1, m, w).transpose(2, 0, 1, 3)
-            root[which, :top], cross[:, which, :top] = r[:, :top, :q], responses[:, :, :top]
-            block = responses[:, :, top:]
-        rest[:, which] = block.mT @ block if w > 1 else np.square(block).sum(2)[..., None]
+            cell_root, cell_cross, residuals = _sweep_covariates(centred_z[:, rows].reshape(q, *shape), residuals)
+            height = cell_root.shape[1]  # under q in cells with fewer rows than that
+            root[cells, :height] = cell_root
+            cross[:, cells, :height] = cell_cross
+        rest[:, cells] = _cross_products(residuals)
     return Cells(codes, n, shift, basis, mean, rest, z_mean, root, cross)
 
 
 def _centre(block: Array) -> tuple[Array, Array]:
-    """Means and deviations, exact for a constant cell."""
-    deviations = block - block[:, :, :1]
-    offset = deviations.mean(2, keepdims=True)
+    """Means and deviations of (m, cells, size, w) values."""
+    first = block[:, :, :1]
+    deviations = block - first  # exactly 0 in a constant cell, which deviations from a rounded mean are not
+    offset = deviations.mean(axis=2, keepdims=True)
     deviations -= offset
-    return (block[:, :, :1] + offset)[:, :, 0], deviations
+    return (first + offset)[:, :, 0], deviations
+
+
+def _sweep_covariates(z: Array, y: Array) -> tuple[Array, Array, Array]:
+    """The blocks root, cross and T of `Cells`, from centred (q, cells, size) z and (m, cells, size, w) y."""
+    q = len(z)
+    m, cell_count, size, w = y.shape
+    y_columns = y.transpose(0, 3, 1, 2).reshape(m * w, cell_count, size)  # one QR serves every outcome
+    triangle = _joint_r_factor(z, y_columns)  # (cells, rows, q + m w)
+    responses = triangle[:, :, q:].reshape(cell_count, -1, m, w).transpose(2, 0, 1, 3)  # (m, cells, rows, w)
+    return triangle[:, :q, :q], responses[:, :, :q], responses[:, :, q:]
+
+
+def _cross_products(block: Array) -> Array:
+    """X'X of each (rows, w) matrix in the last two axes."""
+    if block.shape[-1] == 1:  # numpy sums squares faster than it multiplies a stack of thin matrices
+        return np.square(block).sum(axis=2)[..., None]
+    return block.mT @ block
 
 
 def r_factor(matrices: Array) -> Array:
-    """The triangular matrix with the same cross-products."""
+    """The triangular matrix with the same cross-products: X = QR, so X'X = R'R."""
     return np.asarray(np.linalg.qr(matrices, mode="r"))
 
 
-def _triangle(z: Array, y: Array) -> Array:
-    """Each cell's R factor of [z, y], from (columns, cells, size) blocks, a chunk of rows at a time."""
-    chunk = max(_CHUNK, 8 * (len(z) + len(y)))
-    parts = []
-    for start in range(0, z.shape[2], chunk):
-        piece = np.concatenate([z[..., start : start + chunk], y[..., start : start + chunk]])
-        parts.append(r_factor(piece.transpose(1, 2, 0)))
-    return parts[0] if len(parts) == 1 else r_factor(np.concatenate(parts, axis=1))
+def _joint_r_factor(z: Array, y: Array) -> Array:
+    """Each cell's R factor of [z, y], from (columns, cells, size) blocks.
+
+    This is tall-skinny QR: the R factor of the chunks' stacked R factors is that of the whole.
+    """
+    chunk_rows = max(_CHUNK_ROWS, _CHUNK_ROWS_PER_COLUMN * (len(z) + len(y)))
+    triangles = []
+    for start in range(0, z.shape[2], chunk_rows):
+        rows = slice(start, start + chunk_rows)
+        chunk = np.concatenate([z[..., rows], y[..., rows]])
+        triangles.append(r_factor(chunk.transpose(1, 2, 0)))
+    if len(triangles) == 1:
+        return triangles[0]
+    return r_factor(np.concatenate(triangles, axis=1))

@@ -7,12 +7,11 @@ Shapes name their axes: m outcomes, n units (rows, or subjects when repeated), w
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..aliases import Array
+from ..aliases import Array, Label
 from ..errors import AnovakitError
 from ..formula.terms import Formula, Term
 from ..io.columns import Levels, label
@@ -30,9 +29,9 @@ class Plan:
     factors: tuple[str, ...]
     covariates: tuple[str, ...]
     within: tuple[str, ...] = ()  # the factors that vary within subjects
-    subject: tuple[str, ...] = ()
+    subject: tuple[str, ...] = ()  # the columns that together say who was measured
     unstructured: bool = False  # long form, with a free covariance of the within cells
-    regression: bool = False
+    regression: bool = False  # asked for through `regress`
 
     @property
     def outcome(self) -> str:
@@ -54,13 +53,15 @@ class Plan:
 
     @property
     def coded_terms(self) -> tuple[Term, ...]:
+        """The terms of the design matrix: those without a repeated factor."""
         return tuple(term for term in self.terms if not set(term) & set(self.repeated))
 
     @property
     def is_factorial(self) -> bool:
         """Whether the model is just a mean for each cell."""
-        simple = self.formula.intercept and not self.covariates and not self.is_mixed_model
-        return simple and len(self.coded_terms) == 2 ** len(self.coded) - 1
+        if not self.formula.intercept or self.covariates or self.is_mixed_model:
+            return False
+        return len(self.coded_terms) == 2 ** len(self.coded) - 1  # a term for each non-empty set of factors
 
     @property
     def is_one_way(self) -> bool:
@@ -80,7 +81,9 @@ class Rows:
         return self.y.shape[1]
 
     def take(self, index: Array) -> "Rows":
-        index = np.flatnonzero(index) if index.dtype == bool else index
+        """The units at these positions, or where this mask is true."""
+        if index.dtype == bool:
+            index = np.flatnonzero(index)
         return Rows(
             self.y.take(index, axis=1),
             {name: codes[index] for name, codes in self.codes.items()},
@@ -99,6 +102,7 @@ class Bound:
     notes: tuple[Message, ...] = ()
 
     def select(self, index: Array, *notes: Message) -> "Bound":
+        """Some of the rows, with notes on why the others are gone."""
         return replace(self, rows=self.rows.take(index), notes=self.notes + notes)
 
 
@@ -135,21 +139,25 @@ class Study:
 
     @property
     def bound(self) -> Bound:
-        assert self.rows is not None
-        return Bound(self.plan, self.levels, self.rows, self.notes)
+        """The plan with its rows, to be changed and reduced again."""
+        return Bound(self.plan, self.levels, self.require_rows("This"), self.notes)
 
     @cached_property
     def cell_of_row(self) -> Array:
+        """(n,) the between cell of each unit."""
         return np.repeat(np.arange(len(self.cells.n)), self.cells.n)
 
     def sizes(self, names: tuple[str, ...]) -> tuple[int, ...]:
+        """How many levels each of the factors has."""
         return tuple(len(self.levels[name]) for name in names)
 
     def combinations(self, names: tuple[str, ...]) -> Array:
         """Codes of every combination of the factors' levels, the last varying fastest."""
-        return np.array(list(product(*map(range, self.sizes(names)))), dtype=int)
+        codes_by_factor = [range(size) for size in self.sizes(names)]
+        return np.array(list(product(*codes_by_factor)), dtype=int)
 
-    def values(self, names: tuple[str, ...], codes: Array) -> list[Any]:
+    def values(self, names: tuple[str, ...], codes: Array) -> list[Label]:
+        """The level of each named factor that its code stands for."""
         return [self.levels[name][code] for name, code in zip(names, codes, strict=True)]
 
     def cell(self, names: tuple[str, ...], codes: Array) -> Cell:
@@ -158,4 +166,4 @@ class Study:
 
     def describe(self, names: tuple[str, ...], codes: Array) -> str:
         """A cell as the user would name it: "group = drug, time = t1"."""
-        return ", ".join(f"{n} = {label(v)}" for n, v in zip(names, self.values(names, codes), strict=True))
+        return ", ".join(f"{level.factor} = {label(level.value)}" for level in self.cell(names, codes))

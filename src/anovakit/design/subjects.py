@@ -1,6 +1,6 @@
 """Repeated measures: rows to a subject-by-cell matrix, and what to do with its gaps."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from math import prod
 
@@ -12,11 +12,29 @@ from .. import limits
 from ..aliases import Array
 from ..errors import AnovakitError, listing
 from ..formula.terms import Term, spell
-from ..io.columns import label
+from ..io.columns import Levels, label
 from ..message import Message, message, statement
+from ..numerics import quotient
 from .assemble import without_unused_levels
+from .overflow import inf_where_too_large
 from .reduce import combine, first_of_each
 from .study import Bound, Plan, Rows
+
+_FEWEST_COMPLETE_SUBJECTS = 2  # one has no variance
+_MOST_CROSSED_TERMS = 2 * limits.TERMS  # so that the largest formula still takes one within factor
+
+
+@dataclass(frozen=True)
+class _Subjects:
+    """Who each row belongs to."""
+
+    of_row: Array  # (rows,) codes
+    first_rows: Array  # (subjects,)
+    ids: pd.Index  # (subjects,) as messages name them
+
+    def departs(self, values: Array) -> Array:
+        """Which rows differ from their subject's first row."""
+        return values != values[self.first_rows][self.of_row]
 
 
 def by_subject(bound: Bound, trials: Array | None = None) -> Bound:
@@ -25,94 +43,147 @@ def by_subject(bound: Bound, trials: Array | None = None) -> Bound:
     `trials` says how many measurements stand behind each row, where an engine has averaged them already.
     """
     bound = without_unused_levels(bound, bound.plan.factors)
-    plan, rows = bound.plan, bound.rows
-    subject, count = combine([rows.codes[name] for name in plan.subject], len(rows))
+    rows = bound.rows
+    subjects = _identify_subjects(bound, trials)
+    _refuse_varying_covariates(bound, subjects)
+    within = _within_factors(bound, subjects)
+
+    subject_count = len(subjects.ids)
+    cell_count = prod(len(bound.levels[name]) for name in within)
+    fix = "Treat a many-valued factor as a slope with a random term, as in (time|id)."
+    limits.at_most(cell_count, limits.WITHIN_CELLS, "within-subject cells", fix)
+    limits.at_most(subject_count * cell_count, limits.DESIGN_ENTRIES, "subject-by-cell entries", fix)
+
+    slot = subjects.of_row  # becomes each row's place in the flattened subject-by-cell matrix
+    for name in within:
+        slot = slot * len(bound.levels[name]) + rows.codes[name]
+    means, counts = _average(rows.y[..., 0], slot, subject_count * cell_count)
+    if trials is not None:
+        counts = np.bincount(slot, weights=trials)
+    notes = bound.notes
+    if counts.max() > 1:
+        notes += (_trials_averaged(counts),)
+
+    units = Rows(
+        y=means.reshape(len(means), subject_count, cell_count),
+        codes={name: codes[subjects.first_rows] for name, codes in rows.codes.items() if name not in within},
+        numbers={name: values[subjects.first_rows] for name, values in rows.numbers.items()},
+        labels=subjects.ids,
+    )
+    return Bound(replace(bound.plan, within=within), bound.levels, units, notes)
+
+
+def _identify_subjects(bound: Bound, trials: Array | None) -> _Subjects:
+    columns = bound.plan.subject
+    rows = bound.rows
+    of_row, count = combine([rows.codes[name] for name in columns], len(rows))
     if count == len(rows) and (trials is None or trials.max() == 1):
         raise AnovakitError(
-            f"No subject is measured twice: each of the {count:,} values of {listing(plan.subject, quote='`')} "
+            f"No subject is measured twice: each of the {count:,} values of {listing(columns, quote='`')} "
             "has one row. Pass the column that identifies who was measured; for one row a subject with several "
             "measurement columns pass `wide=`; for independent rows leave `subject=` out."
         )
-    first = first_of_each(subject, count)
-    parts = [np.array([*map(label, bound.levels[n])], dtype=object)[rows.codes[n][first]] for n in plan.subject]
-    ids = pd.Index(parts[0] if len(parts) == 1 else ["/".join(p) for p in zip(*parts, strict=True)], dtype=object)
-    within = _within_factors(bound, subject, first, ids)
-    sizes = [len(bound.levels[name]) for name in within]
-    width = prod(sizes)
-    fix = "Treat a many-valued factor as a slope with a random term, as in (time|id)."
-    limits.at_most(width, limits.WITHIN_CELLS, "within-subject cells", fix)
-    limits.at_most(count * width, limits.DESIGN_ENTRIES, "subject-by-cell entries", fix)
-    slot = subject
-    for name, size in zip(within, sizes, strict=True):
-        slot = slot * size + rows.codes[name]
-    y, counts = _average(rows.y[..., 0], slot, count * width)
-    counts = counts if trials is None else np.bincount(slot, trials)
-    notes = bound.notes
-    if counts.max() > 1:
-        seen = counts[counts > 0]
-        notes += (statement("trials_averaged", rows=int(seen.sum()), least=int(seen.min()), most=int(seen.max())),)
-    units = Rows(
-        y.reshape(len(y), count, width),
-        {name: codes[first] for name, codes in rows.codes.items() if name not in within},
-        {name: values[first] for name, values in rows.numbers.items()},
-        ids,
-    )
-    return Bound(replace(plan, within=within), bound.levels, units, notes)
+    first_rows = first_of_each(of_row, count)
+    id_parts = []
+    for name in columns:
+        labels = np.array([label(level) for level in bound.levels[name]], dtype=object)
+        id_parts.append(labels[rows.codes[name][first_rows]])
+    ids = id_parts[0]
+    for part in id_parts[1:]:  # ids that restart in each group read "drug/3"
+        ids = ids + "/" + part
+    return _Subjects(of_row, first_rows, pd.Index(ids, dtype=object))
 
 
-def _average(y: Array, slot: Array, size: int) -> tuple[Array, Array]:
-    """Each outcome's mean in each slot, and the most values behind it."""
-    adder = sparse.csc_array((np.ones(len(slot)), slot, np.arange(len(slot) + 1)), shape=(size, len(slot)))
-    gaps = np.isnan(y)
-    if gaps.any():
-        y, counts = np.where(gaps, 0, y), (adder @ (~gaps).T).T
-    else:
-        counts = np.bincount(slot, minlength=size)[None]
-    means = (adder @ y.T).T / counts
-    if counts.max() > 1:  # a second pass recovers the digits that long sums lose
-        means += (adder @ np.where(gaps, 0, y - means.take(slot, axis=1)).T).T / counts
-    return means, counts.max(0)
-
-
-def _within_factors(bound: Bound, subject: Array, first: Array, ids: pd.Index) -> tuple[str, ...]:
-    plan, rows = bound.plan, bound.rows
-    for name, values in rows.numbers.items():
-        if (moved := values != values[first][subject]).any():
+def _refuse_varying_covariates(bound: Bound, subjects: _Subjects) -> None:
+    for name, values in bound.rows.numbers.items():
+        departs = subjects.departs(values)
+        if departs.any():
+            subject = subjects.of_row[departs.argmax()]
             raise AnovakitError(
-                f"`{name}` is a covariate that varies within subject {ids[subject[moved.argmax()]]}. If it is a "
+                f"`{name}` is a covariate that varies within subject {subjects.ids[subject]}. If it is a "
                 f'within factor, pass `within="{name}"`; for a slope, replace `subject=` by a random term in '
-                f"the formula: + (1|{plan.subject[-1]})."
+                f"the formula: + (1|{bound.plan.subject[-1]})."
             )
-    moves = {name: rows.codes[name] != rows.codes[name][first][subject] for name in plan.factors}
-    varying = [name for name in plan.factors if moves[name].any()]
+
+
+def _within_factors(bound: Bound, subjects: _Subjects) -> tuple[str, ...]:
+    """The factors that vary within subjects, which must be those that the user named, if any."""
+    plan = bound.plan
+    varying = [name for name in plan.factors if subjects.departs(bound.rows.codes[name]).any()]
     for name in plan.within:
         if name not in varying:
             raise AnovakitError(
                 f"`{name}` is a within factor, but no subject has more than one level of it. Remove it from "
                 f"`within=`, or check that {listing(plan.subject, quote='`')} identifies who was measured."
             )
-    strays = [name for name in varying if name not in plan.within]
-    if strays and (plan.within or len(strays) > 1):
-        name = min(strays, key=lambda name: len(bound.levels[name]))
-        who = subject[moves[name].argmax()]
-        seen = listing(label(bound.levels[name][code]) for code in np.unique(rows.codes[name][subject == who]))
-        also = "" if plan.within else f"{listing(varying, quote='`')} all vary within subjects; for instance "
-        ids_fix, within_fix = (str(list(names)).replace("'", '"') for names in ([name, *plan.subject], varying))
-        raise AnovakitError(
-            f"{also}`{name}` varies within subject {ids[who]} ({seen}). If ids restart in each group, pass "
-            f"`subject={ids_fix}`; if everyone was measured at every level, pass `within={within_fix}`."
-        )
+    # One varying factor goes without saying. A second may be a group in which the ids start again.
+    undeclared = [name for name in varying if name not in plan.within]
+    if undeclared and len(varying) > 1:
+        likeliest_group = min(undeclared, key=lambda name: len(bound.levels[name]))
+        raise _undeclared_within(bound, subjects, likeliest_group, varying)
     return tuple(varying)
 
 
+def _undeclared_within(bound: Bound, subjects: _Subjects, name: str, varying: list[str]) -> AnovakitError:
+    codes = bound.rows.codes[name]
+    subject = subjects.of_row[subjects.departs(codes).argmax()]
+    own_codes = np.unique(codes[subjects.of_row == subject])
+    own_levels = listing(label(bound.levels[name][code]) for code in own_codes)
+    problem = f"`{name}` varies within subject {subjects.ids[subject]} ({own_levels})."
+    if not bound.plan.within:
+        problem = f"{listing(varying, quote='`')} all vary within subjects; for instance {problem}"
+    return AnovakitError(
+        f"{problem} If ids restart in each group, pass `subject={_as_code([name, *bound.plan.subject])}`; "
+        f"if everyone was measured at every level, pass `within={_as_code(varying)}`."
+    )
+
+
+def _as_code(names: list[str]) -> str:
+    return str(names).replace("'", '"')
+
+
+@inf_where_too_large
+def _average(y: Array, slot: Array, slot_count: int) -> tuple[Array, Array]:
+    """Each of the (m, rows) outcomes' mean in each slot, NaN in an empty one, and the most values behind it."""
+    row_count = len(slot)
+    # Column i has a single 1, in row slot[i], so one product sums every outcome by slot.
+    indicator = sparse.csc_array((np.ones(row_count), slot, np.arange(row_count + 1)), shape=(slot_count, row_count))
+
+    def sums(values: Array) -> Array:
+        return (indicator @ values.T).T
+
+    is_missing = np.isnan(y)
+    if is_missing.any():
+        y = np.where(is_missing, 0, y)
+        counts = sums(~is_missing)
+    else:
+        counts = np.bincount(slot, minlength=slot_count)[None]
+    means = quotient(sums(y), counts)
+    if counts.max() > 1:  # the mean deviation from a first mean recovers the digits that long sums lose
+        deviations = np.where(is_missing, 0, y - means.take(slot, axis=1))
+        means += quotient(sums(deviations), counts)
+    return means, counts.max(axis=0)
+
+
+def _trials_averaged(counts: Array) -> Message:
+    observed = counts[counts > 0]
+    return statement("trials_averaged", rows=int(observed.sum()), least=int(observed.min()), most=int(observed.max()))
+
+
 def crossed(plan: Plan) -> tuple[Term, ...]:
-    """Every between term by every within term, as the multivariate model has them."""
-    order = list(plan.formula.variables)
-    between = dict.fromkeys(tuple(name for name in term if name not in plan.within) for term in plan.terms)
-    within = [names for size in range(len(plan.within) + 1) for names in combinations(plan.within, size)]
-    limits.at_most(len(between) * len(within), 2 * limits.TERMS, "terms", "Cross fewer factors.")
-    every = [tuple(sorted(b + w, key=order.index)) for w in within for b in {(): None} | between if b + w]
-    return plan.terms + tuple(sorted((term for term in every if term not in plan.terms), key=len))
+    """Every between term by every within term, as the multivariate model has them. The typed terms come first."""
+    between_parts = dict.fromkeys(tuple(name for name in term if name not in plan.within) for term in plan.terms)
+    within_parts = [names for size in range(len(plan.within) + 1) for names in combinations(plan.within, size)]
+    limits.at_most(len(between_parts) * len(within_parts), _MOST_CROSSED_TERMS, "terms", "Cross fewer factors.")
+
+    typed_order = list(plan.formula.variables)
+    with_intercept = dict.fromkeys([(), *between_parts])
+    implied = []
+    for within_part, between_part in product(within_parts, with_intercept):
+        term = tuple(sorted(between_part + within_part, key=typed_order.index))
+        if term and term not in plan.terms:
+            implied.append(term)
+    return plan.terms + tuple(sorted(implied, key=len))
 
 
 def incomplete(bound: Bound) -> Array:
@@ -122,54 +193,72 @@ def incomplete(bound: Bound) -> Array:
 
 def complete_cases(bound: Bound) -> Bound:
     """The subjects that have every cell, under the fully crossed model."""
-    plan, gaps = bound.plan, incomplete(bound)
+    plan = bound.plan
     if not plan.formula.intercept and plan.within:
         raise AnovakitError("A repeated-measures model keeps its intercept. Remove the `0` or `- 1`.")
-    if (~gaps).sum() < 2:
-        seen = (~np.isnan(bound.rows.y[0])).sum(0)
-        cell = list(product(*(bound.levels[name] for name in plan.within)))[seen.argmin()]
-        where = ", ".join(f"{name} = {label(level)}" for name, level in zip(plan.within, cell, strict=True))
-        raise AnovakitError(
-            f"Only {(~gaps).sum()} of {len(gaps):,} subjects have a value in every within cell; {seen.min()} "
-            f"have one for {where}. Check `subject=` and `within=`, or replace them by a random term in the "
-            f"formula: + (1|{plan.subject[-1]})."
-        )
+    is_incomplete = incomplete(bound)
+    complete_count = int((~is_incomplete).sum())
+    if complete_count < _FEWEST_COMPLETE_SUBJECTS:
+        raise _too_few_complete(bound, complete_count)
+
     terms = crossed(plan)
-    if added := [spell(term) for term in terms if term not in plan.terms]:
-        bound = replace(bound, notes=(*bound.notes, message("terms_added", terms=tuple(added))))
+    notes = list(bound.notes)
+    added = tuple(spell(term) for term in terms if term not in plan.terms)
+    if added:
+        notes.append(message("terms_added", terms=added))
     if plan.covariates and plan.within:
-        bound = replace(bound, notes=(*bound.notes, message("covariates_centred", names=plan.covariates)))
-    bound = replace(bound, plan=replace(plan, terms=terms))
-    if not gaps.any():
+        notes.append(message("covariates_centred", names=plan.covariates))
+    bound = replace(bound, plan=replace(plan, terms=terms), notes=tuple(notes))
+    if not is_incomplete.any():
         return bound
-    dropped = statement("subjects_dropped", ids=tuple(bound.rows.labels[gaps]), total=len(gaps))
-    return bound.select(~gaps, dropped)
+    dropped = statement("subjects_dropped", ids=tuple(bound.rows.labels[is_incomplete]), total=len(bound.rows))
+    return bound.select(~is_incomplete, dropped)
+
+
+def _too_few_complete(bound: Bound, complete_count: int) -> AnovakitError:
+    plan = bound.plan
+    subjects_by_cell = (~np.isnan(bound.rows.y[0])).sum(axis=0)
+    emptiest = _within_cells(bound)[subjects_by_cell.argmin()]
+    where = ", ".join(f"{name} = {label(level)}" for name, level in zip(plan.within, emptiest, strict=True))
+    return AnovakitError(
+        f"Only {complete_count} of {len(bound.rows):,} subjects have a value in every within cell; "
+        f"{subjects_by_cell.min()} have one for {where}. Check `subject=` and `within=`, or replace them by a random "
+        f"term in the formula: + (1|{plan.subject[-1]})."
+    )
+
+
+def _within_cells(bound: Bound) -> list[Levels]:
+    """The levels of each column of the subject-by-cell matrix."""
+    return list(product(*(bound.levels[name] for name in bound.plan.within)))
 
 
 def every_value(bound: Bound) -> Bound:
     """One unit for each observed subject and cell, for a model that keeps incomplete subjects."""
-    plan, rows = bound.plan, bound.rows
-    subject, cell = np.nonzero(~np.isnan(rows.y[0]))
-    long = rows.take(subject)
-    cells = np.unravel_index(cell, [len(bound.levels[name]) for name in plan.within])
-    codes = long.codes | dict(zip(plan.within, cells, strict=True))
-    long = replace(long, y=rows.y[:, subject, cell][..., None], codes=codes)
-    return Bound(replace(plan, unstructured=True), bound.levels, long, (*bound.notes, _attrition(bound)))
+    plan = bound.plan
+    subject, cell = np.nonzero(~np.isnan(bound.rows.y[0]))
+    within_codes = np.unravel_index(cell, [len(bound.levels[name]) for name in plan.within])
+    repeated_rows = bound.rows.take(subject)
+    codes = repeated_rows.codes | dict(zip(plan.within, within_codes, strict=True))
+    long_rows = replace(repeated_rows, y=bound.rows.y[:, subject, cell][..., None], codes=codes)
+    return Bound(replace(plan, unstructured=True), bound.levels, long_rows, (*bound.notes, _attrition(bound)))
 
 
 def _attrition(bound: Bound) -> Message:
-    plan, rows = bound.plan, bound.rows
-    between = [name for name in plan.factors if name not in plan.within]
-    group, count = combine([rows.codes[name] for name in between], len(rows))
-    seen = ~np.isnan(rows.y[0])
-    groups = tuple(
-        (
-            ", ".join(label(bound.levels[name][rows.codes[name][first]]) for name in between) or "All",
-            int((group == g).sum()),
-            int(seen[group == g].all(1).sum()),
-            *seen[group == g].sum(0).tolist(),
-        )
-        for g, first in enumerate(first_of_each(group, count))
-    )
-    cells = tuple(", ".join(map(label, cell)) for cell in product(*(bound.levels[n] for n in plan.within)))
-    return statement("attrition", groups=groups, cells=cells, ids=tuple(rows.labels[~seen.all(1)]), total=len(rows))
+    """For each group: its name, its subjects, the complete ones, and how many have each within cell."""
+    rows = bound.rows
+    between = [name for name in bound.plan.factors if name not in bound.plan.within]
+    group_of_subject, group_count = combine([rows.codes[name] for name in between], len(rows))
+    is_observed = ~np.isnan(rows.y[0])
+    is_complete = is_observed.all(axis=1)
+
+    groups = []
+    for group, first_member in enumerate(first_of_each(group_of_subject, group_count)):
+        levels = [label(bound.levels[name][rows.codes[name][first_member]]) for name in between]
+        is_member = group_of_subject == group
+        size = int(is_member.sum())
+        complete_count = int(is_complete[is_member].sum())
+        observed_by_cell = is_observed[is_member].sum(axis=0).tolist()
+        groups.append((", ".join(levels) or "All", size, complete_count, *observed_by_cell))
+    cells = tuple(", ".join(map(label, cell)) for cell in _within_cells(bound))
+    incomplete_ids = tuple(rows.labels[~is_complete])
+    return statement("attrition", groups=tuple(groups), cells=cells, ids=incomplete_ids, total=len(rows))

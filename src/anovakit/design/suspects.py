@@ -9,63 +9,102 @@ from ..aliases import Array
 from ..io.columns import Levels, label, tidy
 from ..io.spelling import MISSING_NUMBERS
 from ..message import Message, alert
+from .overflow import inf_where_too_large
 from .study import Plan
 
 _ID_NAME = re.compile(
-    r"(?i:subj|particip|patient|person|animal|mouse|child|student|donor|피험자|참가자|대상자)"
-    r"|(?<![A-Za-z])(?i:id|pid|sid|rat|sub)(?![A-Za-z])|[a-z](?:ID|Id)$"
+    r"""
+    # a word for who was measured, anywhere in the name, in English or Korean
+    (?i:subj|particip|patient|person|animal|mouse|child|student|donor|피험자|참가자|대상자)
+    # a short word on its own: rat_no, but not ratio
+    | (?<![A-Za-z])(?i:id|pid|sid|rat|sub)(?![A-Za-z])
+    # the end of a name in camel case: userID
+    | [a-z](?:ID|Id)$
+    """,
+    re.VERBOSE,
 )
+# What surveys and SPSS files commonly write for "missing", "refused" and "don't know".
 _MISSING_CODES = (-9999, -999, -99, -98, -88, -77, -9, 98, 99, 777, 888, 997, 998, 999, 9998, 9999, 99999)
-_SEARCHED = 20_000  # rows, and a thousandth as many columns, in which an id is looked for by its pattern
+_FEWEST_OTHER_VALUES = 3  # to show a range that a code lies outside
+_SMALL_LEVEL = 20  # beside group codes under this, a 99 is out of place
+
+# A column with an ordinary name is tried as an id only in a table so small that this costs little.
+_SEARCHED_ROWS = 20_000
+_SEARCHED_COLUMNS = 20
+_FEWEST_NAMED_IDS = 3  # two values under a name such as "patient" are a yes and a no
+_FEWEST_UNNAMED_IDS = 6  # fewer would fit the pattern of subjects by chance
+_FEWEST_ROWS_PER_ID = 1.9  # two visits each, allowing for a few dropouts
 
 
 def suspect_codes(columns: dict[str, Array], labels: pd.Index) -> list[Message]:
     """Values such as -99 that lie far outside the others, and may stand for "missing"."""
     notes = []
     for name, values in columns.items():
-        for extreme in {np.fmin.reduce(values), np.fmax.reduce(values)} & set(_MISSING_CODES):
-            others = values[~np.isin(values, _MISSING_CODES) & ~np.isnan(values)]
-            if len(others) > 2 and max(others.min() - extreme, extreme - others.max()) > np.ptp(others) > 0:
-                rows = tuple(labels[values == extreme])
-                notes.append(alert("suspect_code", name=name, value=int(extreme), rows=rows))
+        extremes = {np.fmin.reduce(values), np.fmax.reduce(values)}  # these two pass over NaN
+        for code in extremes & set(_MISSING_CODES):
+            if _lies_far_out(code, values):
+                rows = tuple(labels[values == code])
+                notes.append(alert("suspect_code", name=name, value=int(code), rows=rows))
     return notes
+
+
+@inf_where_too_large
+def _lies_far_out(code: float, values: Array) -> bool:
+    """Whether the code is further from the ordinary values than they are from one another."""
+    ordinary = values[~np.isin(values, _MISSING_CODES) & ~np.isnan(values)]
+    if len(ordinary) < _FEWEST_OTHER_VALUES:
+        return False
+    distance = max(ordinary.min() - code, code - ordinary.max())
+    return bool(0 < np.ptp(ordinary) < distance)
 
 
 def suspect_levels(factors: dict[str, Levels]) -> list[Message]:
     """Levels such as N/A, or 99 beside 1, 2 and 3."""
     notes = []
     for name, levels in factors.items():
-        numbers = [level for level in levels if isinstance(level, int | float) and level not in _MISSING_CODES]
-        small = len(numbers) > 1 and 0 <= min(numbers) <= max(numbers) < 20
-        odd = [label(v) for v in levels if v in MISSING_NUMBERS or (small and v in _MISSING_CODES)]
-        notes += [alert("suspect_level", name=name, levels=tuple(odd))] * bool(odd)
+        ordinary = [level for level in levels if isinstance(level, int | float) and level not in _MISSING_CODES]
+        are_small_codes = len(ordinary) > 1 and min(ordinary) >= 0 and max(ordinary) < _SMALL_LEVEL
+        signs_of_missing = MISSING_NUMBERS + _MISSING_CODES if are_small_codes else MISSING_NUMBERS
+        suspects = tuple(label(level) for level in levels if level in signs_of_missing)
+        if suspects:
+            notes.append(alert("suspect_level", name=name, levels=suspects))
     return notes
 
 
 def repeating_ids(frame: pd.DataFrame, plan: Plan, predictors: dict[str, Array]) -> list[Message]:
-    """An unused column whose values repeat, and which is named like a subject id or behaves like one."""
+    """The first unused column whose values repeat, and which is named like a subject id or behaves like one."""
     used = {name.casefold() for name in (*plan.formula.variables, *predictors, plan.outcome)}
+    can_search = len(predictors) > 1 and len(frame) <= _SEARCHED_ROWS
     for position, name in enumerate(map(tidy, frame.columns)):
-        named = _ID_NAME.search(name)
-        searched = len(predictors) > 1 and len(frame) <= _SEARCHED and position < _SEARCHED // 1000
-        if name.casefold() in used or not (named or searched):
+        is_named_like_id = _ID_NAME.search(name) is not None
+        is_searched = can_search and position < _SEARCHED_COLUMNS
+        if name.casefold() in used or not (is_named_like_id or is_searched):
             continue
         try:
-            ids, values = pd.factorize(frame.iloc[:, position])
-        except (TypeError, NotImplementedError):
+            ids, distinct = pd.factorize(frame.iloc[:, position])
+        except (TypeError, NotImplementedError):  # lists and the like are no ids
             continue
         counts = np.bincount(ids[ids >= 0], minlength=1)
-        if len(counts) > 2 and counts.max() > 1 and (named or _marks_subjects(ids, counts, predictors)):
-            facts = {"ids": len(counts), "example": label(values[counts.argmax()]), "times": int(counts.max())}
-            return [alert("repeating_id", name=name, **facts)]
+        if len(counts) < _FEWEST_NAMED_IDS or counts.max() == 1:
+            continue
+        if is_named_like_id or _marks_subjects(ids, counts, predictors):
+            example = label(distinct[counts.argmax()])
+            return [alert("repeating_id", name=name, ids=len(counts), example=example, times=int(counts.max()))]
     return []
 
 
 def _marks_subjects(ids: Array, counts: Array, predictors: dict[str, Array]) -> bool:
-    """Whether one predictor is fixed for each id, while each id takes the few values of another once."""
-    if len(counts) < 6 or counts.mean() < 1.9:
+    """Whether one predictor is fixed for each id, like a group, while each id takes the values of another once."""
+    if len(counts) < _FEWEST_UNNAMED_IDS or counts.mean() < _FEWEST_ROWS_PER_ID:
         return False
-    coded = [pd.factorize(values)[0] + 1 for values in predictors.values()]
-    pairs = [len(np.unique(ids * (codes.max() + 1) + codes)) for codes in coded]
-    visits = [count == len(ids) and codes.max() <= counts.max() for count, codes in zip(pairs, coded, strict=True)]
-    return len(counts) in pairs and any(visits)
+    has_group = False
+    has_visits = False
+    for values in predictors.values():
+        codes = pd.factorize(values)[0] + 1  # from 1, with 0 for a missing value
+        level_count = codes.max()
+        pair_count = len(np.unique(ids * (level_count + 1) + codes))  # distinct pairs of id and value
+        if pair_count == len(counts):
+            has_group = True
+        if pair_count == len(ids) and level_count <= counts.max():
+            has_visits = True
+    return has_group and has_visits

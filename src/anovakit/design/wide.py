@@ -1,5 +1,6 @@
 """One row a subject to one row a measurement."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
 from math import prod
@@ -7,66 +8,95 @@ from math import prod
 import numpy as np
 import pandas as pd
 
+from ..aliases import Label
 from ..errors import AnovakitError, listing
 from ..formula.terms import Formula
 from ..io.carried import carried_notes, carry
 from ..io.columns import as_numbers, label, locate, pick, tidy
 from ..message import message
-from .bind import Roles
+from .bind import Roles, source_columns
 
-ROW = "row"
-
-
-def wide_levels(formula: Formula, columns: list[str], roles: Roles) -> dict[str, list[object]]:
-    """The within factors of a wide table with their levels, the last factor varying fastest."""
-    present = {name.casefold() for name in columns}
-    absent = tuple(n for n, v in formula.variables.items() if v.is_column and n.casefold() not in present)
-    within = roles.within or absent
-    if roles.within_levels:
-        levels = dict(zip(within, map(list, roles.within_levels.values()), strict=True))
-    elif len(within) == 1:
-        levels = {within[0]: list(roles.wide)}
-    else:
-        raise AnovakitError(
-            f"The table has no column for {listing(absent, quote='`')}. "
-            * (len(absent) > 1)
-            + 'Say what the columns in `wide=` stand for: within="time" for one factor, or '
-            'within={"drink": ["beer", "wine"], "mood": ["good", "bad"]} for several, the last varying fastest.'
-        )
-    levels = {name: [str(level) if pd.isna(level) else level for level in given] for name, given in levels.items()}
-    cells = prod(map(len, levels.values()))
-    if cells != len(roles.wide) or any(len(set(map(tidy, given))) != len(given) for given in levels.values()):
-        shape = " × ".join(f"{name} ({listing(given)})" for name, given in levels.items())
-        raise AnovakitError(
-            f"`wide=` names {len(roles.wide)} different columns, but {shape} makes {cells} cells. "
-            "Give each level once, and one column for each cell."
-        )
-    return levels
+_ROW = "row"  # the name of the subject column, where the table has none
 
 
 def lengthen(formula: Formula, frame: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, Roles]:
     """The long table that holds the same values, and the roles that describe it."""
     if formula.outcome is None or len(formula.outcome.columns) != 1:
         raise AnovakitError('With `wide=`, name the measure before the `~`, as in "score ~ time".')
-    levels = wide_levels(formula, [tidy(name) for name in frame.columns], roles)
+    levels = _within_levels(formula, frame.columns, roles)
+    _require_a_cell_for_each_column(levels, roles.wide)
     if len({locate(name, frame.columns) for name in roles.wide}) < len(roles.wide):
         raise AnovakitError("`wide=` names one column twice. Give one column for each cell.")
+
     cells = list(product(*levels.values()))
-    source = np.arange(len(frame)).repeat(len(cells))
-    kept = [name for v in formula.variables.values() for name in v.columns] + [*roles.covariates, *roles.subject]
-    long = {name: pick(frame, name).array.take(source) for name in kept if name not in levels}
-    values = np.column_stack([as_numbers(pick(frame, name), name) for name in roles.wide])
-    long[formula.outcome.columns[0]] = values.ravel()
-    for i, (name, given) in enumerate(levels.items()):
-        long[name] = pd.Categorical([cell[i] for cell in cells] * len(frame), categories=given)
+    wide_row = np.arange(len(frame)).repeat(len(cells))  # that each long row comes from
+    kept = [*source_columns(formula.variables.values()), *roles.covariates, *roles.subject]
+    columns = {name: pick(frame, name).array.take(wide_row) for name in kept if name not in levels}
+    measurements = np.column_stack([as_numbers(pick(frame, name), name) for name in roles.wide])
+    columns[formula.outcome.columns[0]] = measurements.ravel()
+    for position, (name, factor_levels) in enumerate(levels.items()):
+        one_subject = [cell[position] for cell in cells]
+        columns[name] = pd.Categorical(one_subject * len(frame), categories=factor_levels)
     subject = roles.subject
     if not subject:
-        subject = (ROW + "_" * sum(name.casefold().startswith(ROW) for name in long),)
-        ids = frame.index.map(str) if frame.index.nlevels > 1 or frame.index.dtype.kind != "i" else frame.index
-        usable = ids.is_unique and ids.dtype.kind == "i"
-        long[subject[0]] = (ids if usable else pd.Index([f"{i + 1} ({v})" for i, v in enumerate(ids)]))[source]
-    table = pd.DataFrame(long).set_axis(frame.index[source])
-    mapping = tuple((column, tuple(map(label, cell))) for column, cell in zip(roles.wide, cells, strict=True))
+        id_column = _unused_name(columns)
+        columns[id_column] = _row_ids(frame.index)[wide_row]
+        subject = (id_column,)
+
+    table = pd.DataFrame(columns).set_axis(frame.index[wide_row])
     table.attrs.update(frame.attrs)
-    carry(table, [*carried_notes(frame), message("wide", within=tuple(levels), cells=mapping)])
+    meanings = tuple((name, tuple(map(label, cell))) for name, cell in zip(roles.wide, cells, strict=True))
+    carry(table, [*carried_notes(frame), message("wide", within=tuple(levels), cells=meanings)])
     return table, replace(roles, subject=subject, within=tuple(levels))
+
+
+def _within_levels(formula: Formula, columns: pd.Index, roles: Roles) -> dict[str, list[Label]]:
+    """The within factors of a wide table with their levels, the last factor varying fastest."""
+    present = {tidy(name).casefold() for name in columns}
+    # A name in the formula that is no column can only be what the wide columns stand for.
+    bare_names = [name for name, variable in formula.variables.items() if variable.is_column]
+    absent = tuple(name for name in bare_names if name.casefold() not in present)
+    within = roles.within or absent
+    if roles.within_levels:
+        given = zip(within, roles.within_levels.values(), strict=True)
+        return {name: [_never_missing(level) for level in levels] for name, levels in given}
+    if len(within) == 1:
+        return {within[0]: list(roles.wide)}
+    problem = (
+        'Say what the columns in `wide=` stand for: within="time" for one factor, or '
+        'within={"drink": ["beer", "wine"], "mood": ["good", "bad"]} for several, the last varying fastest.'
+    )
+    if len(absent) > 1:
+        problem = f"The table has no column for {listing(absent, quote='`')}. {problem}"
+    raise AnovakitError(problem)
+
+
+def _never_missing(level: Label) -> Label:
+    """A level given as None or NaN is called that, since a Categorical cannot hold it."""
+    return str(level) if pd.isna(level) else level
+
+
+def _require_a_cell_for_each_column(levels: dict[str, list[Label]], wide: tuple[str, ...]) -> None:
+    cell_count = prod(len(given) for given in levels.values())
+    repeats_a_level = any(len(set(map(tidy, given))) < len(given) for given in levels.values())
+    if cell_count != len(wide) or repeats_a_level:
+        shape = " × ".join(f"{name} ({listing(given)})" for name, given in levels.items())
+        raise AnovakitError(
+            f"`wide=` names {len(wide)} different columns, but {shape} makes {cell_count} cells. "
+            "Give each level once, and one column for each cell."
+        )
+
+
+def _unused_name(taken: Iterable[str]) -> str:
+    """A name for the subject column: "row", with an underscore for each name that starts like it."""
+    alike = [name for name in taken if name.casefold().startswith(_ROW)]
+    return _ROW + "_" * len(alike)
+
+
+def _row_ids(index: pd.Index) -> pd.Index:
+    """An id for each row: its label if labels are distinct integers, or else its number and label, "3 (Kim)"."""
+    if index.nlevels > 1 or index.dtype.kind != "i":
+        index = index.map(str)
+    elif index.is_unique:
+        return index
+    return pd.Index([f"{number} ({row_label})" for number, row_label in enumerate(index, start=1)])

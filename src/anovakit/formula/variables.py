@@ -3,19 +3,23 @@
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 from .. import limits
 from .syntax import Node, complaint
 
 FUNCTIONS = ("I", "log", "log2", "log10", "sqrt", "exp", "abs", "center", "standardize")
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+_OPERATORS: dict[str, Callable] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
     "**": operator.pow,
 }
+# What the arguments after x in poly(x, ...) mean by position. "extra" catches one too many.
+_POLY_ARGUMENTS = ("degree", "raw", "extra")
+
+Operand = TypeVar("Operand")  # anything with arithmetic: an array, or an engine's expression
 
 
 @dataclass(frozen=True)
@@ -23,86 +27,123 @@ class Variable:
     """A column, or an expression over columns, under the name that the report gives it."""
 
     name: str
-    node: Node
+    node: Node  # without any C() or poly() around it
     columns: tuple[str, ...]
     is_factor: bool = False  # written C(x)
     degree: int = 0  # written poly(x, degree)
-    raw_powers: bool = False
+    raw_powers: bool = False  # written poly(x, degree, raw=True)
 
     @property
     def is_column(self) -> bool:
         return self.node.kind == "name" and not self.degree
 
     @property
+    def is_orthogonal_polynomial(self) -> bool:
+        return self.degree > 0 and not self.raw_powers
+
+    @property
     def width(self) -> int:
+        """How many columns of numbers it gives as a covariate."""
         return self.degree or 1
 
 
 def column(name: str) -> Variable:
+    """The variable that is just the column `name`."""
     return Variable(name, Node("name", name, 0, 0), (name,))
 
 
 def function_name(node: Node) -> str:
-    return node.value.removeprefix("np.").removeprefix("numpy.") if node.kind == "call" else ""
+    """The function that a node calls, without the `np.` that patsy's users write; "" if it is no call."""
+    if node.kind != "call":
+        return ""
+    return node.value.removeprefix("np.").removeprefix("numpy.")
 
 
 def variable(text: str, node: Node) -> Variable:
-    """Check a name or call against the allow-list."""
+    """The variable of a name or call in the formula `text`, checked against the allowed functions."""
     if node.kind == "name":
         return column(node.value)
     if function_name(node) == "C":
-        if [arg.kind for arg in node.args] != ["name"]:
-            fix = "For another reference level or coding use `report.coefficients_as(...)`."
-            raise complaint(text, node, f"`C()` takes one column name. {fix}")
-        name = node.args[0].value
-        return Variable(name, node.args[0], (name,), is_factor=True)
+        return _factor(text, node)
     name = text[node.start : node.end]
-    inner, degree, raw = _polynomial(text, node) if function_name(node) == "poly" else (node, 0, False)
-    columns = tuple(dict.fromkeys(_columns(text, inner)))
-    if not columns:
-        raise complaint(text, node, "This expression uses no column. Remove it.")
-    return Variable(name, inner, columns, degree=degree, raw_powers=raw)
+    if function_name(node) == "poly":
+        degree, raw_powers = _polynomial_options(text, node)
+        base = node.args[0]
+        return Variable(name, base, _required_columns(text, base, node), degree=degree, raw_powers=raw_powers)
+    return Variable(name, node, _required_columns(text, node, node))
 
 
-def _polynomial(text: str, node: Node) -> tuple[Node, int, bool]:
-    given = {}
-    for position, arg in zip(("degree", "raw", "extra"), node.args[1:], strict=False):
-        named = arg.kind == "chain" and arg.value == "="
-        given[arg.args[0].value if named else position] = arg.args[1].value if named else arg.value
-    degree, raw = given.pop("degree", ""), given.pop("raw", "false").lower()
-    if given or degree not in map(str, range(1, limits.POLYNOMIAL_DEGREE + 1)) or raw not in ("true", "false"):
+def _factor(text: str, call: Node) -> Variable:
+    if [arg.kind for arg in call.args] != ["name"]:
+        fix = "For another reference level or coding use `report.coefficients_as(...)`."
+        raise complaint(text, call, f"`C()` takes one column name. {fix}")
+    name = call.args[0].value
+    return Variable(name, call.args[0], (name,), is_factor=True)
+
+
+def _polynomial_options(text: str, call: Node) -> tuple[int, bool]:
+    """The degree of a call of poly(), and whether it asks for raw powers."""
+    options = {}
+    for meaning, arg in zip(_POLY_ARGUMENTS, call.args[1:], strict=False):
+        if arg.is_binary("="):
+            keyword, value = arg.args
+            options[keyword.value] = value.value
+        else:
+            options[meaning] = arg.value
+    degree = options.pop("degree", "")
+    raw = options.pop("raw", "false").lower()  # Python's True, or R's TRUE
+    valid_degrees = [str(valid) for valid in range(1, limits.POLYNOMIAL_DEGREE + 1)]
+    if options or degree not in valid_degrees or raw not in ("true", "false"):
         usage = f"Write poly(x, 2) or poly(x, 2, raw=True), with a degree from 1 to {limits.POLYNOMIAL_DEGREE}."
-        raise complaint(text, node, usage)
-    return node.args[0], int(degree), raw == "true"
+        raise complaint(text, call, usage)
+    return int(degree), raw == "true"
 
 
-def _columns(text: str, node: Node) -> list[str]:
+def _required_columns(text: str, expression: Node, call: Node) -> tuple[str, ...]:
+    """Each column of an expression once. Without any, `call` is a constant and is refused."""
+    columns = tuple(dict.fromkeys(_checked_columns(text, expression)))
+    if not columns:
+        raise complaint(text, call, "This expression uses no column. Remove it.")
+    return columns
+
+
+def _checked_columns(text: str, node: Node) -> list[str]:
+    """The columns of an expression, each of whose parts must be something that `evaluate` knows."""
+    if node.kind == "name":
+        return [node.value]
     if node.kind == "call" and function_name(node) not in FUNCTIONS:
         allowed = ", ".join((*FUNCTIONS, "poly", "C", "Q"))
         fix = "If this is a column name, put it in backticks."
         raise complaint(text, node, f"`{node.value}` cannot be called here. Formulas know {allowed}. {fix}")
     if node.kind == "call" and len(node.args) != 1:
         raise complaint(text, node, f"`{node.value}` takes one argument.")
-    if node.kind == "text" or (node.kind == "chain" and not set(node.value.split()) <= set(_OPERATORS)):
+    has_model_operator = node.kind == "chain" and any(symbol not in _OPERATORS for symbol, _ in node.links())
+    if node.kind == "text" or has_model_operator:
         raise complaint(text, node, "Only columns, numbers and + - * / ** can stand inside a function.")
-    return [node.value] if node.kind == "name" else [c for arg in node.args for c in _columns(text, arg)]
+    return [name for arg in node.args for name in _checked_columns(text, arg)]
 
 
-def evaluate(node: Node, columns: Mapping[str, Any], call: Callable[[Node, Any], Any]) -> Any:
-    """Compute a checked expression over anything with arithmetic: arrays, engine expressions, R code.
+def evaluate(
+    node: Node,
+    columns: Mapping[str, Operand],
+    call: Callable[[Node, Operand], Operand],
+    constant: Callable[[float], Operand],
+) -> Operand:
+    """Compute a checked expression over arrays or over an engine's expressions.
 
-    `call(node, argument)` applies a function, and turns the text of a number node into a number.
+    `call(node, argument)` applies the function of a call node, and `constant` makes an operand of a number.
     """
     if node.kind == "name":
         return columns[node.value]
     if node.kind == "number":
-        return call(node, node.value)
-    result = evaluate(node.args[0], columns, call)
+        return constant(float(node.value))
+    result = evaluate(node.args[0], columns, call, constant)
     if node.kind == "chain":
         for symbol, operand in node.links():
-            result = _OPERATORS[symbol](result, evaluate(operand, columns, call))
-    elif node.kind == "-":
-        result = result * -1
-    elif function_name(node) not in ("", "I"):
-        result = call(node, result)
-    return result
+            result = _OPERATORS[symbol](result, evaluate(operand, columns, call, constant))
+        return result
+    if node.kind == "-":
+        return _OPERATORS["*"](result, -1)  # not every engine's expression has a unary minus
+    if node.kind == "call" and function_name(node) != "I":
+        return call(node, result)
+    return result  # parentheses, a plus sign and I() change nothing
