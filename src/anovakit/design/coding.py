@@ -1,9 +1,10 @@
 """The columns of a design matrix. patsy says which factors of a term need all their levels."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal, TypeAlias
 
 import numpy as np
 import patsy
@@ -15,7 +16,10 @@ from ..io.columns import label
 from .covariates import Product, products_of
 from .study import Study
 
+Scheme: TypeAlias = Literal["sum", "weighted", "treatment"]
+
 AVERAGED = -1  # in place of a level's code: the equally weighted mean over the factor
+_STAND_IN_LEVELS = ("a", "b")  # the fewest that tell a full coding (two columns) from a reduced one
 
 
 @dataclass(frozen=True)
@@ -30,33 +34,53 @@ class _Block:
 
 @lru_cache(maxsize=256)
 def _subterms(terms: tuple[tuple[int, ...], ...], is_factor: tuple[bool, ...]) -> list[list[dict[int, bool]]]:
-    """patsy's coding of each term, worked out on stand-ins with two levels."""
+    """For each term, the parts that patsy splits it into, and in each part which factors keep all their levels.
+
+    Variables are numbered stand-ins, so patsy meets no name of the user's and models of one shape share the answer.
+    """
     stand_ins = [patsy.LookupFactor(f"v{i}") for i in range(len(is_factor))]
-    data = {f"v{i}": ["a", "b"] if factor else [0.0, 1.0] for i, factor in enumerate(is_factor)}
-    described = [patsy.Term([stand_ins[i] for i in term]) for term in terms]
-    (info,) = patsy.design_matrix_builders([described], lambda: iter([data]), 0)
-    return [
-        [
-            {stand_ins.index(f): coded.matrix.shape[1] == 2 for f, coded in part.contrast_matrices.items()}
-            for part in info.term_codings[term]
-        ]
-        for term in described
-    ]
+    data = {f"v{i}": list(_STAND_IN_LEVELS) if factor else [0.0, 1.0] for i, factor in enumerate(is_factor)}
+    patsy_terms = [patsy.Term([stand_ins[i] for i in term]) for term in terms]
+    (info,) = patsy.design_matrix_builders([patsy_terms], lambda: iter([data]), 0)
+
+    def fullness(subterm: patsy.SubtermInfo) -> dict[int, bool]:
+        return {
+            stand_ins.index(factor): contrasts.matrix.shape[1] == len(_STAND_IN_LEVELS)
+            for factor, contrasts in subterm.contrast_matrices.items()
+        }
+
+    return [[fullness(subterm) for subterm in info.term_codings[term]] for term in patsy_terms]
 
 
 def nesting(terms: tuple[Term, ...], factors: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
     """For each factor that only ever stands with certain others, as `b` in `a / b`, those others."""
-    company = {f: set(factors).intersection(*(t for t in terms if f in t)) - {f} for f in factors}
-    used = {name for term in terms for name in term}
-    parents = {f: tuple(p for p in factors if p in company[f] and f not in company[p]) for f in used & {*factors}}
-    return {f: found for f, found in parents.items() if found}
+    companions = {}
+    for name in factors:
+        its_terms = [term for term in terms if name in term]
+        if its_terms:
+            companions[name] = set(factors).intersection(*its_terms) - {name}
+    nested = {}
+    for name, others in companions.items():
+        # Two factors that only stand with each other, as in a lone `a:b`, are crossed.
+        parents = tuple(other for other in factors if other in others and name not in companions[other])
+        if parents:
+            nested[name] = parents
+    return nested
 
 
 class Coding:
     """Builds design rows from level codes and covariate products.
 
-    `scheme` is "sum", "weighted" or "treatment". `omitted` gives, by factor, the level without a column.
-    A nested factor gets columns only for the levels seen inside each parent.
+    `omitted` gives, by factor, the level without a column. A nested factor gets columns only for the levels
+    seen inside each parent.
+
+    Attributes:
+        parents: for each nested factor, the factors that it is nested in.
+        children: for each nested factor, its levels inside each combination of its parents' levels.
+        kept: for each factor, the levels that have a column in its reduced coding.
+        width: the number of columns.
+        terms: the term of each column.
+        source: (width,) the covariate product of each column, counted from 1; 0 where it has none.
     """
 
     def __init__(
@@ -64,113 +88,166 @@ class Coding:
         study: Study,
         factors: tuple[str, ...],
         terms: tuple[Term, ...],
-        scheme: str = "sum",
+        scheme: Scheme = "sum",
         omitted: Mapping[str, int] | None = None,
     ) -> None:
-        self.study, self.factors, self.scheme = study, factors, scheme
+        omitted = omitted or {}
+        self.study = study
+        self.factors = factors
+        self.scheme = scheme
         self.parents = nesting(terms, factors)
         self.children = {name: self._children(name) for name in self.parents}
-        self.kept = {name: self._kept(name, (omitted or {}).get(name)) for name in factors}
-        names = list(dict.fromkeys(name for term in terms for name in term))
-        numbered = tuple(tuple(map(names.index, term)) for term in terms)
+        self.kept = {name: self._kept(name, omitted.get(name)) for name in factors}
         self.blocks: list[_Block] = []
         self.width = 0
-        for term, parts in zip(terms, _subterms(numbered, tuple(n in factors for n in names)), strict=True):
-            for part in parts:
-                full = {names[i]: flag for i, flag in part.items()}
-                full = dict(sorted(full.items(), key=lambda item: len(self.parents.get(item[0], ()))))
-                picks = self._picks(full)
-                for product in products_of(term, study.covariates.variables):
-                    self.blocks.append(_Block(term, full, picks, product))
-                    self.width += len(picks)
-                    _check_width(self.width)
+        for block in self._blocks(terms):
+            self.blocks.append(block)
+            self.width += len(block.picks)
+            _check_width(self.width)
         self.terms = [block.term for block in self.blocks for _ in block.picks]
-        products = {p: i for i, p in enumerate(((), *study.covariates.products))}
-        self.source = np.array([products[block.product] for block in self.blocks for _ in block.picks], dtype=int)
+        number_of = {product: i for i, product in enumerate(((), *study.covariates.products))}
+        self.source = np.array([number_of[block.product] for block in self.blocks for _ in block.picks], dtype=int)
 
     def _children(self, name: str) -> dict[tuple[int, ...], list[int]]:
-        positions = [self.study.plan.coded.index(f) for f in (*self.parents[name], name)]
+        positions = [self.study.plan.coded.index(factor) for factor in (*self.parents[name], name)]
+        observed = np.unique(self.study.cells.codes[:, positions], axis=0)
         children = defaultdict(list)
-        for *parent, child in np.unique(self.study.cells.codes[:, positions], axis=0).tolist():
+        for *parent, child in observed.tolist():
             children[tuple(parent)].append(child)
         return dict(children)
 
     def _kept(self, name: str, omitted: int | None) -> list[int]:
         size = len(self.study.levels[name])
-        omitted = (0 if self.scheme == "treatment" else size - 1) if omitted is None else omitted
+        if omitted is None:  # as in R: contr.treatment omits the first level, contr.sum the last
+            omitted = 0 if self.scheme == "treatment" else size - 1
         return [level for level in range(size) if level != omitted]
 
+    def _blocks(self, terms: tuple[Term, ...]) -> Iterator[_Block]:
+        """One at a time, so that a model that is too wide is refused before it is built."""
+        names = list(dict.fromkeys(name for term in terms for name in term))
+        numbered = tuple(tuple(map(names.index, term)) for term in terms)
+        is_factor = tuple(name in self.factors for name in names)
+        for term, subterms in zip(terms, _subterms(numbered, is_factor), strict=True):
+            for subterm in subterms:
+                # A nested factor's columns depend on its parents' levels, so the parents come first.
+                parents_first = sorted(subterm, key=lambda i: len(self.parents.get(names[i], ())))
+                full = {names[i]: subterm[i] for i in parents_first}
+                picks = self._picks(full)
+                for product in products_of(term, self.study.covariates.variables):
+                    yield _Block(term, full, picks, product)
+
     def _is_nested(self, name: str, full: dict[str, bool]) -> bool:
+        """Whether a block codes the factor separately inside each combination of its parents."""
         return name in self.parents and all(full.get(parent) for parent in self.parents[name])
 
     def _picks(self, full: dict[str, bool]) -> Array:
+        """(columns, factors) every combination of the factors' columns, the last factor varying fastest."""
         picks: list[dict[str, int]] = [{}]
-        for name, every in full.items():
+        for name, is_full in full.items():
             if self._is_nested(name, full):
-                found = (self.children[name].get(tuple(p[f] for f in self.parents[name]), []) for p in picks)
-                reduced = slice(1, None) if self.scheme == "treatment" else slice(-1)
-                options = [levels if every else levels[reduced] for levels in found]
+                choices = [self._nested_levels(name, pick, is_full) for pick in picks]
             else:
-                options = [list(range(len(self.study.levels[name]) - (not every)))] * len(picks)
-            _check_width(sum(map(len, options)))
-            picks = [pick | {name: j} for pick, found in zip(picks, options, strict=True) for j in found]
+                size = len(self.study.levels[name])
+                columns = list(range(size if is_full else size - 1))
+                choices = [columns for _ in picks]
+            _check_width(sum(map(len, choices)))
+            picks = [pick | {name: j} for pick, columns in zip(picks, choices, strict=True) for j in columns]
         return np.array([list(pick.values()) for pick in picks], dtype=int).reshape(len(picks), len(full))
 
-    def _contrasts(self, name: str, full: bool) -> Array:
-        """A row for each level, and a last one for `AVERAGED`."""
-        size, kept = len(self.study.levels[name]), self.kept[name]
-        matrix = np.eye(size) if full else np.eye(size)[:, kept]
-        if not full and self.scheme != "treatment":
-            weight: Array = np.ones(size)
-            if self.scheme == "weighted" and name in self.study.plan.coded:
-                weight = np.bincount(self.study.cells.codes[:, self.factors.index(name)], self.study.cells.n)
+    def _nested_levels(self, name: str, pick: dict[str, int], is_full: bool) -> list[int]:
+        """The levels of a nested factor that get a column inside the picked levels of its parents."""
+        parent = tuple(pick[factor] for factor in self.parents[name])
+        levels = self.children[name].get(parent, [])
+        if is_full:
+            return levels
+        return levels[1:] if self.scheme == "treatment" else levels[:-1]
+
+    def _contrasts(self, name: str, is_full: bool) -> Array:
+        """(levels + 1, columns) a row for each level, and a last one for `AVERAGED`."""
+        size = len(self.study.levels[name])
+        kept = self.kept[name]
+        matrix = np.eye(size) if is_full else np.eye(size)[:, kept]
+        if not is_full and self.scheme != "treatment":
+            # The omitted level's row makes each column's weighted sum 0.
+            weights = self._level_weights(name)
             (omitted,) = set(range(size)) - set(kept)
-            matrix[omitted] = -weight[kept] / weight[omitted]
+            matrix[omitted] = -weights[kept] / weights[omitted]
         return np.vstack([matrix, matrix.mean(0)])
 
+    def _level_weights(self, name: str) -> Array:
+        # Every subject has every level of a repeated factor, so its weights are equal in any scheme.
+        if self.scheme == "weighted" and name in self.study.plan.coded:
+            cells = self.study.cells
+            return np.bincount(cells.codes[:, self.factors.index(name)], cells.n)
+        return np.ones(len(self.study.levels[name]))
+
     def factor_part(self, codes: Array) -> Array:
-        """Design rows for (k, factors) codes, with every covariate at 1."""
-        parts = []
-        for block in self.blocks:
-            part = np.ones((len(codes), len(block.picks)))
-            picks = dict(zip(block.full, block.picks.T, strict=True))
-            for name, full in block.full.items():
-                level = codes[:, self.factors.index(name)]
-                if self._is_nested(name, block.full):
-                    parents = zip(*(picks[parent].tolist() for parent in self.parents[name]), strict=True)
-                    share = 1 / np.array([len(self.children[name][parent]) for parent in parents])
-                    inside = np.where(level[:, None] == AVERAGED, share, level[:, None] == picks[name])
-                    part *= inside if full or self.scheme == "treatment" else inside - share
-                else:
-                    part *= self._contrasts(name, full)[:, picks[name]][level]
-            parts.append(part)
-        return np.hstack(parts)
+        """(k, width) design rows for (k, factors) codes, with every covariate at 1."""
+        return np.hstack([self._block_part(block, codes) for block in self.blocks])
+
+    def _block_part(self, block: _Block, codes: Array) -> Array:
+        part = np.ones((len(codes), len(block.picks)))
+        picks = dict(zip(block.full, block.picks.T, strict=True))
+        for name, is_full in block.full.items():
+            levels = codes[:, self.factors.index(name)]
+            if self._is_nested(name, block.full):
+                part *= self._nested_part(name, is_full, picks, levels)
+            else:
+                part *= self._contrasts(name, is_full)[:, picks[name]][levels]
+        return part
+
+    def _nested_part(self, name: str, is_full: bool, picks: dict[str, Array], levels: Array) -> Array:
+        """(k, columns) a nested factor's indicators; under sum coding, less their mean inside the parent."""
+        parents = zip(*(picks[parent].tolist() for parent in self.parents[name]), strict=True)
+        mean = 1 / np.array([len(self.children[name][parent]) for parent in parents])
+        indicators = np.where(levels[:, None] == AVERAGED, mean, levels[:, None] == picks[name])
+        if is_full or self.scheme == "treatment":
+            return indicators
+        return indicators - mean
 
     def rows(self, codes: Array, z: Array) -> Array:
-        """Design rows for (k, factors) codes and (k, q) covariate products."""
-        return self.factor_part(codes) * np.hstack([np.ones((len(z), 1)), z])[:, self.source]
+        """(k, width) design rows for (k, factors) codes and (k, q) covariate products."""
+        return self.factor_part(codes) * _after_ones(z)[:, self.source]
+
+    def term_rows(self, term: Term, codes: Array, z: Array) -> Array:
+        """One term's columns of `rows`, without the cost of the others."""
+        parts = [self._block_part(block, codes) for block in self.blocks if block.term == term]
+        return np.hstack(parts) * _after_ones(z)[:, self.source[self.columns_of(term)]]
+
+    def columns_of(self, term: Term) -> Array:
+        """(width,) whether each column belongs to the term."""
+        return np.array([other == term for other in self.terms], dtype=bool)
 
     def exists(self, codes: Array) -> Array:
-        """Whether each row of codes puts its nested levels inside their own parents."""
-        found = np.ones(len(codes), dtype=bool)
+        """(k,) whether each row of codes puts its nested levels inside their own parents."""
+        possible = np.ones(len(codes), dtype=bool)
         for name, children in self.children.items():
-            rows = codes[:, [self.factors.index(f) for f in (*self.parents[name], name)]].tolist()
-            found &= [child == AVERAGED or child in children.get(tuple(parent), ()) for *parent, child in rows]
-        return found
+            positions = [self.factors.index(factor) for factor in (*self.parents[name], name)]
+            rows = codes[:, positions].tolist()
+            possible &= [child == AVERAGED or child in children.get(tuple(parent), ()) for *parent, child in rows]
+        return possible
 
     def names(self) -> list[dict[str, str]]:
         """For each column, the spelling of each of its variables: {"group": "group[drug]", "x": "x"}."""
-        names = []
+        variables = self.study.covariates.variables
+        names: list[dict[str, str]] = []
         for block in self.blocks:
-            variables = self.study.covariates.variables
-            numeric = {name: f"{name}[{i + 1}]" if variables[name].degree else name for name, i in block.product}
-            for pick in block.picks:
-                spelt = dict(numeric)
-                for (name, full), j in zip(block.full.items(), pick, strict=True):
-                    level = j if full or self._is_nested(name, block.full) else self.kept[name][j]
-                    spelt[name] = f"{name}[{label(self.study.levels[name][level])}]"
-                names.append(spelt)
+            covariates = {name: f"{name}[{i + 1}]" if variables[name].degree else name for name, i in block.product}
+            names.extend(covariates | self._level_names(block, pick) for pick in block.picks)
         return names
+
+    def _level_names(self, block: _Block, pick: Array) -> dict[str, str]:
+        names = {}
+        for (name, is_full), column in zip(block.full.items(), pick, strict=True):
+            column_is_level = is_full or self._is_nested(name, block.full)
+            level = column if column_is_level else self.kept[name][column]
+            names[name] = f"{name}[{label(self.study.levels[name][level])}]"
+        return names
+
+
+def _after_ones(z: Array) -> Array:
+    """(k, 1 + q) what `Coding.source` indexes: a constant, then the covariate products."""
+    return np.hstack([np.ones((len(z), 1)), z])
 
 
 def _check_width(columns: int) -> None:

@@ -2,6 +2,8 @@
 
 Each cell stands for its rows by 1 + q weighted rows that have the same cross-products. Their columns are
 scaled and orthogonalised, so every engine works on a perfectly conditioned basis, whatever the units.
+
+Shapes name their axes: m outcomes, n rows, w within cells, c between cells, q products of covariates.
 """
 
 from collections.abc import Iterator
@@ -13,88 +15,151 @@ from scipy import linalg
 from .. import limits
 from ..aliases import Array
 from ..errors import AnovakitError
+from ..formula.terms import Term
 from .coding import Coding
 from .reduce import equal_cells
 from .study import Study
 
+DENSE_ENTRIES = 3 * limits.DESIGN_ENTRIES  # a full design is held once, the reduced one in about three forms
 _ALIASED = 1e12  # a column is dropped when forming its own direction amplifies rounding this much
-_BLOCK = 1 << 17  # entries of the design matrix held at a time
+_ENTRIES_AT_A_TIME = 1 << 17  # a megabyte of design matrix, which stays in the processor's cache
+_NULL_TOLERANCE = 1e-7  # a smaller share of a function along an aliased direction is rounding
+# Both are relative to sqrt(n), the length of a column of ones.
+_ZERO_COORDINATE = 1e-13  # a smaller coordinate of that column is rounding
+_INSIDE_SPAN = 1e-10  # that column lies in the model if no more than this is left of it
 
 
 def orthogonalise(x: Array) -> tuple[Array, Array, Array]:
-    """For columns of length 1 or 0: Q, the columns independent of earlier ones, and their inverse R."""
+    """For columns of length 1 or 0: Q, the columns independent of earlier ones, and their inverse R.
+
+    So x[:, kept] @ inverse = Q.
+    """
     rows, columns = x.shape
     if rows >= columns:
         q, r = np.linalg.qr(x)
         if np.abs(r.diagonal()).min(initial=1) * _ALIASED > 1:
             inverse = linalg.solve_triangular(r, np.eye(columns), check_finite=False)
-            if np.abs(inverse).sum(0).max(initial=0) < _ALIASED:
+            amplification = np.abs(inverse).sum(0).max(initial=0)
+            if amplification < _ALIASED:
                 return q, np.arange(columns), inverse
-    # Householder QR cannot skip a column, so a deficient matrix gets Gram-Schmidt, applied twice.
-    size = min(rows, columns)
-    basis, inverse = np.zeros((size, rows)), np.zeros((size, size))
+    # Householder QR cannot skip a column, so a deficient matrix takes the slower way.
+    return _gram_schmidt(x)
+
+
+def _gram_schmidt(x: Array) -> tuple[Array, Array, Array]:
+    """`orthogonalise`, a column at a time."""
+    most = min(x.shape)
+    basis = np.zeros((most, len(x)))  # in rows, so that each is contiguous
+    inverse = np.zeros((most, most))
     kept: list[int] = []
-    for j, rest in enumerate(x.T.copy()):
-        k, along = len(kept), np.zeros(len(kept))
-        for _ in range(2):
-            step = basis[:k] @ rest
-            rest, along = rest - step @ basis[:k], along + step
-        length, weights = np.linalg.norm(rest), inverse[:k, :k] @ along
-        if k < size and 1 + np.abs(weights).sum() < _ALIASED * length:
-            basis[k], inverse[:k, k], inverse[k, k] = rest / length, -weights / length, 1 / length
+    for j, column in enumerate(x.T.copy()):
+        rank = len(kept)
+        along, rest = _split(column, basis[:rank])
+        length = np.linalg.norm(rest)
+        # The new direction is (column - kept columns @ weights) / length.
+        weights = inverse[:rank, :rank] @ along
+        if rank < most and 1 + np.abs(weights).sum() < _ALIASED * length:
+            basis[rank] = rest / length
+            inverse[:rank, rank] = -weights / length
+            inverse[rank, rank] = 1 / length
             kept.append(j)
-    return basis[: len(kept)].T, np.array(kept, dtype=int), inverse[: len(kept), : len(kept)]
+    rank = len(kept)
+    return basis[:rank].T, np.array(kept, dtype=int), inverse[:rank, :rank]
+
+
+def _split(column: Array, basis: Array) -> tuple[Array, Array]:
+    """A column's coordinates along orthonormal rows, and the rest of it."""
+    along = np.zeros(len(basis))
+    rest = column
+    for _ in range(2):  # the second pass removes what rounding left of the first
+        step = basis @ rest
+        rest = rest - step @ basis
+        along = along + step
+    return along, rest
 
 
 class Design:
-    """A coding of the between terms, reduced and orthogonalised. Coefficients are coordinates in `basis`."""
+    """A coding of the between terms, reduced and orthogonalised. Coefficients are coordinates in `basis`.
+
+    Attributes:
+        weight: (c,) the square root of each cell's size.
+        factor_part: (c, columns) each cell's design row with every covariate at 1.
+        matrix: (c (1 + q), columns) the reduced design, each column divided by its length.
+        scale: (columns,) those lengths.
+        basis: (c (1 + q), rank) orthonormal columns with the span of `matrix`.
+        kept: (rank,) the columns that are independent of earlier ones.
+        inverse: (columns, rank) turns coordinates into the coefficients of `matrix`.
+        null: (columns, columns - rank) the combinations of columns that are 0 in every row.
+        ones: (c (1 + q),) the reduced form of a column of ones.
+        constant: (rank,) its coordinates.
+        has_constant: whether the model can fit a constant, with or without an intercept.
+    """
 
     def __init__(self, study: Study, coding: Coding | None = None) -> None:
-        plan, cells = study.plan, study.cells
+        plan = study.plan
         self.study = study
-        self.terms = ((),) * plan.formula.intercept + plan.coded_terms
+        self.terms: tuple[Term, ...] = ((), *plan.coded_terms) if plan.formula.intercept else plan.coded_terms
         self.coding = coding or Coding(study, plan.coded, self.terms)
-        c, q = cells.z_mean.shape
+        c, q = study.cells.z_mean.shape
         fix = "Use fewer factor levels; give an id as a random term, (1|id)."
         limits.at_most(c * (1 + q) * self.coding.width, limits.DESIGN_ENTRIES, "entries of design matrix", fix)
-        self.weight = np.sqrt(cells.n)
-        z = np.zeros((c, 1 + q, 1 + q))
-        z[:, 0, 0], z[:, 0, 1:], z[:, 1:, 1:] = self.weight, self.weight[:, None] * cells.z_mean, cells.root
-        self.factor_part = self.coding.factor_part(cells.codes)
-        x = (self.factor_part[:, None] * z[:, :, self.coding.source]).reshape(c * (1 + q), -1)
-        self.scale = np.linalg.norm(x, axis=0)
-        if not np.isfinite(self.scale).all():
-            raise AnovakitError("A predictor is too large to compute with. Divide it by a constant.")
-        self.scale[self.scale == 0] = 1
-        self.matrix = x / self.scale
+
+        self.weight = np.sqrt(study.cells.n)
+        self.factor_part = self.coding.factor_part(study.cells.codes)
+        self.matrix, self.scale, self.ones = self._reduced()
+
         self.basis, self.kept, inverse = orthogonalise(self.matrix)
         self.rank = len(self.kept)
-        self.inverse = np.zeros((self.coding.width, self.rank))  # coordinates to scaled coefficients
+        self.inverse = np.zeros((self.coding.width, self.rank))
         self.inverse[self.kept] = inverse
+
+        # For each aliased column: the kept columns that reproduce it, less the column itself.
         aliased = np.setdiff1d(np.arange(self.coding.width), self.kept)
         self.null = self.inverse @ (self.basis.T @ self.matrix[:, aliased])
         self.null[aliased, np.arange(len(aliased))] = -1
-        self.ones = z[:, :, 0].ravel()
+
+        length = study.n**0.5
         self.constant = self.ones @ self.basis
-        self.constant[np.abs(self.constant) < 1e-13 * study.n**0.5] = 0
-        self.has_constant = bool(np.linalg.norm(self.ones - self.basis @ self.constant) < 1e-10 * study.n**0.5)
+        self.constant[np.abs(self.constant) < _ZERO_COORDINATE * length] = 0
+        outside = np.linalg.norm(self.ones - self.basis @ self.constant)
+        self.has_constant = bool(outside < _INSIDE_SPAN * length)
+
+    @np.errstate(over="ignore", invalid="ignore")  # an overflow shows in `scale`, and is refused there
+    def _reduced(self) -> tuple[Array, Array, Array]:
+        """`matrix`, `scale` and `ones`."""
+        cells = self.study.cells
+        c, q = cells.z_mean.shape
+        # The R factor of a cell's columns [1, z] is [[sqrt(n), sqrt(n) mean(z)], [0, R of the centred z]].
+        roots = np.zeros((c, 1 + q, 1 + q))
+        roots[:, 0, 0] = self.weight
+        roots[:, 0, 1:] = self.weight[:, None] * cells.z_mean
+        roots[:, 1:, 1:] = cells.root
+        x = (self.factor_part[:, None] * roots[:, :, self.coding.source]).reshape(c * (1 + q), -1)
+        scale = np.linalg.norm(x, axis=0)
+        if not np.isfinite(scale).all():
+            raise AnovakitError("A predictor is too large to compute with. Divide it by a constant.")
+        scale[scale == 0] = 1  # the column of an empty cell stays 0
+        return x / scale, scale, roots[:, :, 0].ravel()
 
     def coordinates(self, rows: Array) -> Array:
         """(k, columns, w) linear functions of the coded columns, in the basis; NaN where not estimable."""
         scaled = rows.mT / self.scale
-        found = scaled @ self.inverse
-        if self.null.size:
+        coordinates = scaled @ self.inverse
+        if self.null.size:  # a function is estimable exactly when it is orthogonal to the null space
             size = np.abs(scaled).max(axis=(1, 2))
-            found[np.abs(scaled @ self.null).max(axis=(1, 2)) > 1e-7 * size] = np.nan
-        return found.mT
+            along_null = np.abs(scaled @ self.null).max(axis=(1, 2))
+            coordinates[along_null > _NULL_TOLERANCE * size] = np.nan
+        return coordinates.mT
 
     def functions_of(self, columns: Array) -> Array:
         """An orthonormal basis, in rows, of what is estimable from the chosen columns' coefficients alone."""
         rows = self.inverse[columns]
         if self.null.size and len(rows):
-            left, values, _ = np.linalg.svd(self.null[columns])
-            rows = left[:, (values > 1e-7).sum() :].T @ rows
-        return np.linalg.qr(rows.T).Q.T * rows.any(0)  # an exact 0 on the constant keeps the outcome's offset out
+            directions, singular_values, _ = np.linalg.svd(self.null[columns])
+            lost = np.count_nonzero(singular_values > _NULL_TOLERANCE)
+            rows = directions[:, lost:].T @ rows
+        # QR leaves rounding in unused coordinates. An exact 0 on the constant keeps the outcome's offset out.
+        return np.where(rows.any(0), np.linalg.qr(rows.T).Q.T, 0.0)
 
     @cached_property
     def cell_rows(self) -> Array:
@@ -103,58 +168,75 @@ class Design:
 
     @cached_property
     def _slopes(self) -> Array:
-        """(c, q, rank) how each cell's design row moves with each covariate product."""
-        of_product = self.coding.source == np.arange(1, self.study.cells.z_mean.shape[1] + 1)[:, None]
-        return (self.factor_part[:, None] * of_product / self.scale) @ self.inverse
+        """(c, q, rank) how each cell's design row moves with each covariate product.
+
+        So a row of the design is cell_rows[cell] + (z - the cell's mean of z) @ _slopes[cell].
+        """
+        q = self.study.cells.z_mean.shape[1]
+        uses_product = self.coding.source == np.arange(1, q + 1)[:, None]  # (q, columns)
+        return (self.factor_part[:, None] * uses_product / self.scale) @ self.inverse
+
+    @property
+    def _has_covariates(self) -> bool:
+        return bool(self.study.covariates.products)
 
     def _stacks(self) -> Iterator[tuple[Array, slice | Array, Array]]:
         """Cells of equal size, their rows, and their (cells, size, q) centred covariate products."""
         z = self.study.z
-        for which, rows, shape in equal_cells(self.study.cells.n):
-            yield which, rows, z[:, rows].reshape(len(z), *shape).transpose(1, 2, 0)
+        for cells, rows, shape in equal_cells(self.study.cells.n):
+            yield cells, rows, z[:, rows].reshape(len(z), *shape).transpose(1, 2, 0)
 
     def points(self) -> Iterator[tuple[Array, Array]]:
         """Distinct design rows, a block at a time, with their positions: cells, or with covariates rows."""
-        if not self.study.covariates.products:
+        if not self._has_covariates:
             yield np.arange(len(self.weight)), self.cell_rows
             return
-        every = np.arange(self.study.n)
-        for which, rows, z in self._stacks():
-            at, step = every[rows].reshape(z.shape[:2]), max(1, _BLOCK // (len(which) * self.rank))
+        every_row = np.arange(self.study.n)
+        for cells, rows, z in self._stacks():
+            positions = every_row[rows].reshape(z.shape[:2])
+            step = max(1, _ENTRIES_AT_A_TIME // (len(cells) * self.rank))
             for start in range(0, z.shape[1], step):
-                part = z[:, start : start + step] @ self._slopes[which] + self.cell_rows[which, None]
-                yield at[:, start : start + step].ravel(), part.reshape(-1, self.rank)
+                part = slice(start, start + step)
+                block = z[:, part] @ self._slopes[cells] + self.cell_rows[cells, None]
+                yield positions[:, part].ravel(), block.reshape(-1, self.rank)
 
     def times(self, coefficients: Array) -> Array:
         """(m, n, w) the rows' design matrix times (m, rank, w) coordinates."""
         m, _, w = coefficients.shape
         values = (self.cell_rows @ coefficients).repeat(self.study.cells.n, axis=1)
-        for which, rows, z in self._stacks() if self.study.covariates.products else ():
-            values[:, rows] += (z @ (self._slopes[which] @ coefficients[:, None])).reshape(m, -1, w)
+        if self._has_covariates:
+            for cells, rows, z in self._stacks():
+                slopes = self._slopes[cells] @ coefficients[:, None]  # (m, cells, q, w)
+                values[:, rows] += (z @ slopes).reshape(m, -1, w)
         return values
 
     def project(self, values: Array) -> Array:
-        """(m, rank) coordinates of the least-squares fit to (m, n) values of the rows."""
-        n = self.study.cells.n
-        found = np.add.reduceat(values, n.cumsum() - n, axis=1) @ self.cell_rows
-        for which, rows, z in self._stacks() if self.study.covariates.products else ():
-            found += (values[:, rows].reshape(len(values), len(which), 1, -1) @ z @ self._slopes[which]).sum((1, 2))
-        return found
+        """(m, rank) coordinates of the least-squares fit to (m, n) values of the rows: X'y, as X'X = I."""
+        sizes = self.study.cells.n
+        cell_sums = np.add.reduceat(values, sizes.cumsum() - sizes, axis=1)
+        coordinates = cell_sums @ self.cell_rows
+        if self._has_covariates:
+            for cells, rows, z in self._stacks():
+                by_cell = values[:, rows].reshape(len(values), len(cells), 1, -1)
+                coordinates += (by_cell @ z @ self._slopes[cells]).sum((1, 2))
+        return coordinates
 
     def dense(self) -> Array:
         """(n, rank) the rows' design matrix, whose columns are orthonormal."""
-        limits.at_most(
-            self.study.n * self.rank, 3 * limits.DESIGN_ENTRIES, "entries of design matrix", "Use fewer terms."
-        )
+        limits.at_most(self.study.n * self.rank, DENSE_ENTRIES, "entries of design matrix", "Use fewer terms.")
         return self.times(np.eye(self.rank)[None])[0]
 
     @cached_property
     def point_leverage(self) -> Array:
-        values = np.empty(self.study.n if self.study.covariates.products else len(self.weight))
-        for at, rows in self.points():
-            values[at] = np.einsum("ij,ij->i", rows, rows)
-        return values
+        """The leverage of each of `points`: x'x, as X'X = I."""
+        leverage = np.empty(self.study.n if self._has_covariates else len(self.weight))
+        for positions, rows in self.points():
+            leverage[positions] = np.einsum("ij,ij->i", rows, rows)
+        return leverage
 
     @property
     def leverage(self) -> Array:
-        return self.point_leverage if self.study.covariates.products else self.point_leverage.repeat(self.study.cells.n)
+        """(n,) the leverage of each row."""
+        if self._has_covariates:
+            return self.point_leverage
+        return self.point_leverage.repeat(self.study.cells.n)
