@@ -1,4 +1,8 @@
-"""A mixed model's rows as independent blocks with a linear covariance, ready for REML."""
+"""A mixed model's rows as independent blocks with a linear covariance, ready for REML.
+
+The model is y = X beta + Z b + e. A cluster is a set of random effects that shared rows tie together.
+Shapes name their axes: n rows, s effects of one term, p fixed columns, K covariance parameters.
+"""
 
 from dataclasses import dataclass
 
@@ -9,11 +13,15 @@ from scipy.sparse.csgraph import connected_components
 from .. import limits
 from ..aliases import Array
 from ..design.reduce import combine, equal_cells
-from ..design.study import Study
+from ..design.study import Rows, Study
 from ..errors import AnovakitError
 from ..formula.terms import RandomTerm, spell
 from ..io.columns import label
 from .reml import Stack, entries, shared
+
+_DEPENDENT_COLUMN = 1e-10  # a slope with a smaller share of its length outside the earlier ones repeats them
+_SAME_BLOCK = 1e-12  # clusters whose Z'Z differ by less, which is rounding, share one covariance
+_ZERO_EIGENVALUE = 1e-11  # of a cluster's Z'Z, relative to its largest; nesting makes some exactly 0
 
 
 @dataclass(frozen=True)
@@ -25,32 +33,47 @@ class Effects:
     columns: Array  # (n, s)
     back: Array  # (s, s) columns = the user's columns @ back
     group: Array  # (n,)
-    count: int
+    count: int  # of groups
 
 
 def effects_of(study: Study, term: RandomTerm) -> Effects:
-    rows, name = study.rows, spell(term.group)
+    """A random term's columns and groups, or the reason why its variance cannot be estimated."""
+    rows = study.rows
     assert rows is not None
+    name = spell(term.group)
     group, count = combine([rows.codes[column] for column in term.group], len(rows))
     if count in (1, len(rows)):
         has = "only one level" if count == 1 else "a level of its own for every row"
         raise AnovakitError(f"`{name}` has {has}, so its variance cannot be estimated. Remove that random term.")
-    columns = {"Intercept": np.ones(len(rows))} if term.intercept else {}
-    for slope in term.slopes:
-        if slope in study.plan.covariates:
-            values = study.covariates.values(slope, rows.numbers)
-            columns |= {f"{slope}[{i + 1}]" if len(values) > 1 else slope: x for i, x in enumerate(values)}
-        else:
-            levels = list(enumerate(study.levels[slope]))[bool(columns) :]
-            limits.at_most(len(levels), limits.UNSTRUCTURED_CELLS, "random slopes", "Use (1|id:factor) instead.")
-            columns |= {f"{slope}[{label(level)}]": 1.0 * (rows.codes[slope] == i) for i, level in levels}
-    limits.at_most(len(columns), limits.UNSTRUCTURED_CELLS, "random effects in one term", "Use fewer slopes.")
+    columns = _named_columns(study, rows, term)
     raw = np.column_stack(list(columns.values()))
     q, r = np.linalg.qr(raw)
-    if len(r) < len(columns) or (np.abs(r.diagonal()) <= 1e-10 * np.linalg.norm(raw, axis=0)).any():
+    too_few_rows = len(r) < len(columns)
+    if too_few_rows or (np.abs(r.diagonal()) <= _DEPENDENT_COLUMN * np.linalg.norm(raw, axis=0)).any():
         raise AnovakitError(f"The random slopes of `{name}` are constant or repeat each other. Remove one.")
-    size = np.sqrt(len(rows))
-    return Effects(name, tuple(columns), q * size, np.linalg.inv(r) * size, group, count)
+    length = np.sqrt(len(rows))  # gives each column a mean square of 1, so variances are in the outcome's units
+    return Effects(name, tuple(columns), q * length, np.linalg.inv(r) * length, group, count)
+
+
+def _named_columns(study: Study, rows: Rows, term: RandomTerm) -> dict[str, Array]:
+    """The term's columns as the user wrote them, with factors treatment-coded."""
+    columns: dict[str, Array] = {}
+    if term.intercept:
+        columns["Intercept"] = np.ones(len(rows))
+    for slope in term.slopes:
+        if slope in study.plan.covariates:
+            degrees = study.covariates.values(slope, rows.numbers)
+            for degree, values in enumerate(degrees, start=1):
+                columns[f"{slope}[{degree}]" if len(degrees) > 1 else slope] = values
+        else:
+            levels = study.levels[slope]
+            first = 1 if columns else 0  # only a term's first variable keeps all its levels
+            fix = "Use (1|id:factor) instead."
+            limits.at_most(len(levels) - first, limits.UNSTRUCTURED_CELLS, "random slopes", fix)
+            for code in range(first, len(levels)):
+                columns[f"{slope}[{label(levels[code])}]"] = (rows.codes[slope] == code).astype(float)
+    limits.at_most(len(columns), limits.UNSTRUCTURED_CELLS, "random effects in one term", "Use fewer slopes.")
+    return columns
 
 
 def sparse_design(effects: list[Effects]) -> sparse.csr_array:
@@ -58,72 +81,117 @@ def sparse_design(effects: list[Effects]) -> sparse.csr_array:
     parts = []
     for term in effects:
         n, s = term.columns.shape
-        at = (term.group[:, None] * s + np.arange(s)).ravel()
-        parts.append(sparse.csr_array((term.columns.ravel(), at, np.arange(n + 1) * s), shape=(n, term.count * s)))
+        column_of_entry = (term.group[:, None] * s + np.arange(s)).ravel()
+        row_starts = np.arange(n + 1) * s
+        parts.append(sparse.csr_array((term.columns.ravel(), column_of_entry, row_starts), shape=(n, term.count * s)))
     return sparse.hstack(parts, format="csr")
 
 
+def clusters_of(z: sparse.csr_array) -> Array:
+    """The cluster of each column of Z."""
+    # Ones in place of the values, so that a slope of 0, or products that cancel, still link two effects.
+    pattern = sparse.csr_array((np.ones(z.nnz), z.indices, z.indptr), shape=z.shape)
+    _, cluster = connected_components(pattern.T @ pattern, directed=False)
+    return np.asarray(cluster)
+
+
+class _Layout:
+    """What each column of Z stands for."""
+
+    def __init__(self, effects: list[Effects]) -> None:
+        sizes = [len(term.labels) for term in effects]
+        self.parameters = entries([*sizes, 1])  # the last is the residual variance
+        self.term = np.repeat(np.arange(len(effects)), [term.count * len(term.labels) for term in effects])
+        self.effect = np.concatenate([np.tile(np.arange(len(term.labels)), term.count) for term in effects])
+        self.group = np.arange(len(self.effect)) - self.effect  # equal for the effects of one group in one term
+
+    def pieces(self, columns: Array, loadings: Array) -> Array:
+        """(K, clusters, size, size) the derivatives of V = L G L' + sigma^2 I, for (clusters, size) columns of Z."""
+        left = columns[:, :, None]
+        right = columns[:, None, :]
+        same_group = self.group[left] == self.group[right]
+        pieces = np.empty((len(self.parameters), *loadings.shape))
+        for k, (term, i, j) in enumerate(self.parameters[:-1]):
+            in_g = same_group & (self.term[left] == term) & (self.effect[left] == i) & (self.effect[right] == j)
+            pieces[k] = loadings @ (in_g | in_g.mT) @ loadings.mT
+        pieces[-1] = np.eye(columns.shape[1])
+        return pieces
+
+
 def random_stacks(effects: list[Effects], z: sparse.csr_array, rows: Array) -> list[Stack]:
-    """Rotate each cluster's rows so that only as many as it has random effects involve them.
+    """Rotate each cluster's (n, p + 1) rows [X y] so that only as many as it has random effects involve them.
 
     The other rows have covariance sigma^2 I, and are pooled in the last stack.
     """
-    sizes = [len(term.labels) for term in effects]
-    parameters = entries([*sizes, 1])
-    owner = np.concatenate([np.full(term.count * s, t) for t, (term, s) in enumerate(zip(effects, sizes, strict=True))])
-    effect = np.concatenate([np.tile(np.arange(s), term.count) for term, s in zip(effects, sizes, strict=True)])
-    level = np.arange(len(effect)) - effect  # equal for the effects of one group in one term
-    pattern = sparse.csr_array((np.ones(z.nnz), z.indices, z.indptr), shape=z.shape)
-    _, cluster = connected_components(pattern.T @ pattern, directed=False)
-    width, order = np.bincount(cluster), np.argsort(cluster, kind="stable")
+    layout = _Layout(effects)
+    cluster = clusters_of(z)
+    widths = np.bincount(cluster)
     fix = "Drop the outer or the crossed random term, or make the one with few levels a fixed factor."
-    limits.at_most(width.max(), limits.LINKED_RANDOM_EFFECTS, "random effects linked by crossing or nesting", fix)
-    gram, cross = (z.T @ z).tocsr(), z.T @ rows
-    stacks, explained = [], np.zeros_like(cross)
-    for _, span, shape in equal_cells(width):
-        at = order[span].reshape(shape)
-        u, v = np.broadcast_arrays(at[:, :, None], at[:, None, :])
-        blocks = np.asarray(gram[u.ravel(), v.ravel()]).reshape(u.shape)
-        alike = (owner[at] == owner[at[0]]).all() and np.allclose(blocks, blocks[0], rtol=1e-12, atol=1e-12)
-        if alike:
-            blocks, u, v = blocks[:1], u[:1], v[:1]
-        values, vectors = np.linalg.eigh(blocks)
-        roots = np.sqrt(np.where(values > 1e-11 * values[:, -1:], values, 0))[..., None]
-        whiten, loadings = np.where(roots > 0, vectors.mT / roots, 0), roots * vectors.mT
-        rotated = whiten @ cross[at]
-        explained[at] = whiten.mT @ rotated
-        pieces = np.empty((len(parameters), *blocks.shape))
-        for k, (t, i, j) in enumerate(parameters[:-1]):
-            mask = (level[u] == level[v]) & (owner[u] == t) & (effect[u] == i) & (effect[v] == j)
-            pieces[k] = loadings @ (mask | mask.mT) @ loadings.mT
-        pieces[-1] = np.eye(shape[1])
+    limits.at_most(widths.max(), limits.LINKED_RANDOM_EFFECTS, "random effects linked by crossing or nesting", fix)
+    by_cluster = np.argsort(cluster, kind="stable")
+    gram = (z.T @ z).tocsr()
+    cross = z.T @ rows
+    regression = np.zeros_like(cross)  # of the rows on Z: (Z'Z)^+ Z' [X y]
+    stacks = []
+    for _, span, shape in equal_cells(widths):
+        columns = by_cluster[span].reshape(shape)  # (clusters, size)
+        blocks = _diagonal_blocks(gram, columns)
+        same_terms = (layout.term[columns] == layout.term[columns[0]]).all()
+        alike = same_terms and np.allclose(blocks, blocks[0], rtol=_SAME_BLOCK, atol=_SAME_BLOCK)
+        distinct = slice(1) if alike else slice(None)
+        whitening, loadings = _square_roots(blocks[distinct])
+        rotated = whitening @ cross[columns]
+        regression[columns] = whitening.mT @ rotated
+        pieces = layout.pieces(columns[distinct], loadings)
         stacks.append(shared(pieces[:, 0], rotated) if alike else Stack(pieces, rotated))
+    residual_only = np.zeros((len(layout.parameters), 1, 1))
+    residual_only[-1] = 1
     # A cluster with fewer rows than effects has rows of zeros above, which this count makes up for.
-    rest = shared(np.eye(len(parameters))[-1, :, None, None], (rows - z @ explained)[:, None], len(rows) - len(effect))
-    return [*stacks, rest]
+    count = len(rows) - z.shape[1]
+    rest = rows - z @ regression
+    return [*stacks, shared(residual_only, rest[:, None], count)]
+
+
+def _diagonal_blocks(gram: sparse.csr_array, columns: Array) -> Array:
+    """(clusters, size, size) each cluster's block of Z'Z."""
+    left, right = np.broadcast_arrays(columns[:, :, None], columns[:, None, :])
+    return np.asarray(gram[left.ravel(), right.ravel()]).reshape(left.shape)
+
+
+def _square_roots(blocks: Array) -> tuple[Array, Array]:
+    """For Z'Z = U D U': W = D^-1/2 U', for which W Z' has orthonormal rows, and L = D^1/2 U' = W Z' Z."""
+    values, vectors = np.linalg.eigh(blocks)
+    is_positive = values > _ZERO_EIGENVALUE * values[:, -1:]
+    roots = np.sqrt(np.where(is_positive, values, 0))[..., None]
+    whitening = vectors.mT / np.where(roots > 0, roots, np.inf)  # a null direction becomes a row of zeros
+    return whitening, roots * vectors.mT
 
 
 def subject_cells(study: Study) -> Array:
     """(subjects, within cells) the row of each value, or -1."""
-    plan, rows = study.plan, study.rows
+    plan = study.plan
+    rows = study.rows
     assert rows is not None
     subject, count = combine([rows.codes[name] for name in plan.subject], len(rows))
     sizes = study.sizes(plan.within)
+    cell = np.ravel_multi_index([rows.codes[name] for name in plan.within], sizes)
     position = np.full((count, int(np.prod(sizes))), -1)
-    position[subject, np.ravel_multi_index([rows.codes[name] for name in plan.within], sizes)] = np.arange(len(rows))
+    position[subject, cell] = np.arange(len(rows))
     return position
 
 
 def unstructured_stacks(position: Array, rows: Array) -> list[Stack]:
-    """One stack for each pattern of observed cells."""
+    """One stack for each pattern of observed cells, from `subject_cells` and the (n, p + 1) rows [X y]."""
     w = position.shape[1]
-    pieces = np.zeros((w * (w + 1) // 2, w, w))
-    for k, (_, i, j) in enumerate(entries([w])):
-        pieces[k, i, j] = pieces[k, j, i] = 1
-    pattern = (position >= 0) @ (1 << np.arange(w))
+    parameters = entries([w])
+    pieces = np.zeros((len(parameters), w, w))
+    for k, (_, i, j) in enumerate(parameters):
+        pieces[k, i, j] = 1
+        pieces[k, j, i] = 1
+    patterns = (position >= 0) @ (1 << np.arange(w))  # a bit for each cell that a subject has
     stacks = []
-    for code in np.unique(pattern):
-        alike = position[pattern == code]
-        seen = alike[0] >= 0
-        stacks.append(shared(pieces[:, seen][:, :, seen], rows[alike[:, seen]]))
+    for pattern in np.unique(patterns):
+        subjects = position[patterns == pattern]
+        seen = subjects[0] >= 0
+        stacks.append(shared(pieces[:, seen][:, :, seen], rows[subjects[:, seen]]))
     return stacks

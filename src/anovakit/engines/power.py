@@ -1,4 +1,4 @@
-"""The power of an F test, and its inverses."""
+"""The power of an F test, and its inverses (Cohen, 1988, chapters 8 and 9)."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -8,7 +8,13 @@ from scipy import optimize, special, stats
 
 from ..errors import AnovakitError
 
-_MOST = 10**9
+LARGEST_N = 10**9  # where the search for a sample size ends
+_LARGEST_F = 1e4  # where the search for an effect ends; it reaches _MOST_NONCENTRALITY at any n
+_NO_NONCENTRALITY = 1e-12  # below this the power is alpha, and scipy's noncentral F is unreliable
+_MOST_NONCENTRALITY = 1e8  # scipy's series is slow to converge beyond this, or fails to
+_N_TOLERANCE = 1e-9
+_N_SLACK = 1e-7  # above _N_TOLERANCE, so that a root at a whole number is not rounded up to the next
+_F_TOLERANCE = 1e-12  # f is about 1e-4 at the largest n, and keeps eight digits there
 
 
 @dataclass(frozen=True)
@@ -19,30 +25,36 @@ class PlannedTest:
     df1: float
     spent: int  # between-subject parameters
     contrasts: float = 1  # error df for each df between subjects
-    gain: float = 1
+    gain: float = 1  # what a subject's repeated measurements are worth, in single ones
     alpha: float = 0.05
 
     @property
     def smallest_n(self) -> int:
+        """The least n that leaves any error df."""
         return self.spent // self.groups + 1
 
     def df2(self, n: float) -> float:
         return (self.groups * n - self.spent) * self.contrasts
 
     def power(self, n: float, f: float) -> float:
+        """The chance that a noncentral F exceeds the central F's critical value."""
         noncentrality = f**2 * self.groups * n * self.gain
-        if noncentrality < 1e-12:
+        if noncentrality < _NO_NONCENTRALITY:
             return self.alpha
-        critical = special.fdtri(self.df1, self.df2(n), 1 - self.alpha)
-        found = stats.ncf.sf(critical, self.df1, self.df2(n), min(noncentrality, 1e8))
-        return 1.0 if np.isnan(found) else float(found)
+        df2 = self.df2(n)
+        critical = special.fdtri(self.df1, df2, 1 - self.alpha)
+        chance = stats.ncf.sf(critical, self.df1, df2, min(noncentrality, _MOST_NONCENTRALITY))
+        return 1.0 if np.isnan(chance) else float(chance)
 
     def n_for(self, f: float, power: float) -> int:
+        """The least whole n that reaches the power."""
         if self.power(self.smallest_n, f) >= power:
             return self.smallest_n
-        if self.power(_MOST, f) < power:
-            raise AnovakitError(f"No sample of under {_MOST:,} detects f = {f:g}. Give a larger effect.")
-        return ceil(optimize.brentq(lambda n: self.power(n, f) - power, self.smallest_n, _MOST, xtol=1e-9) - 1e-7)
+        if self.power(LARGEST_N, f) < power:
+            raise AnovakitError(f"No sample of under {LARGEST_N:,} detects f = {f:g}. Give a larger effect.")
+        n = optimize.brentq(lambda n: self.power(n, f) - power, self.smallest_n, LARGEST_N, xtol=_N_TOLERANCE)
+        return ceil(n - _N_SLACK)
 
     def f_for(self, n: float, power: float) -> float:
-        return float(optimize.brentq(lambda f: self.power(n, f) - power, 0, 1e4, xtol=1e-12))
+        """The least effect that is detected with the power."""
+        return float(optimize.brentq(lambda f: self.power(n, f) - power, 0, _LARGEST_F, xtol=_F_TOLERANCE))

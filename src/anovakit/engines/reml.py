@@ -4,9 +4,13 @@ The data are independent blocks with covariance V = sum of theta[k] * pieces[k].
 unstructured covariance differ only in their pieces. theta holds the entries of one or more covariance
 matrices, which the optimiser sees as Cholesky factors, so that a variance of zero is an ordinary optimum.
 The gradient and the Hessian are exact.
+
+In the formulas G_k is a piece, C = (X' V^-1 X)^-1, P = V^-1 - V^-1 X C X' V^-1, and r = y - X beta.
+Shapes name their axes: K parameters, p fixed columns, s rows of a block.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +19,22 @@ from scipy import optimize
 
 from ..aliases import Array
 from ..design.reduce import r_factor
+
+# The first three are in units of the criterion, where a difference of 1 is about one standard error.
+_STOP_GAIN = 1e-11  # the search stops when a Newton step would gain less
+_ACCEPTED_GAIN = 1e-5  # rounding can stall it sooner; an end this near the optimum still counts
+_BETTER_OPTIMUM = 1e-7  # a later start must win by more than rounding, so that ties go to the first
+_TRUST_REGION = {
+    "gtol": 1e-9,  # tight, so that _STOP_GAIN normally decides
+    "maxiter": 200,  # Newton's method needs tens at most
+    "initial_trust_radius": 0.5,  # half the starting SDs, so the first step cannot leap across zero
+}
+_LEAST_DIAGONAL = 1e-6  # keeps the scaling of a Hessian finite where a parameter has no effect
+# Eigenvalues of a matrix scaled to a unit diagonal.
+_SADDLE = -1e-5  # a Hessian's below this is more than rounding
+_FLAT = 1e-7  # a Hessian's below this is a direction that the likelihood does not depend on
+_DEPENDENT_PIECES = 1e-10  # the pieces' Gram matrix has one below this if a piece is a sum of others
+_TINY = 1e-300  # in place of 0 as a divisor
 
 
 @dataclass(frozen=True)
@@ -34,54 +54,92 @@ def shared(pieces: Array, rows: Array, count: float | None = None) -> Stack:
     return Stack(pieces[:, None], rows, blocks if count is None else count)
 
 
-def _flat(values: Array) -> Array:
+def _joined(values: Array) -> Array:
+    """(..., blocks, s, columns) to (..., blocks * s, columns), so that one product sums over the blocks."""
     return values.reshape(*values.shape[:-3], -1, values.shape[-1])
 
 
+def _inner_products(left: Array, right: Array) -> Array:
+    """(K, K) tr(left[k]' right[l]), summed over any blocks."""
+    return left.reshape(len(left), -1) @ right.reshape(len(right), -1).T
+
+
 class Criterion:
-    """-2 times the restricted log-likelihood at one theta, less its constant, and its derivatives."""
+    """-2 times the restricted log-likelihood at one theta, less its constant, and its derivatives.
+
+    It raises LinAlgError where V is not positive definite.
+
+    Attributes:
+        value: log|V| + log|X' V^-1 X| + r' V^-1 r.
+        beta: (p,) the generalised least-squares coefficients.
+        covariance: (p, p) their covariance C.
+    """
 
     def __init__(self, stacks: Sequence[Stack], theta: Array) -> None:
-        self.stacks, self.theta = stacks, theta
-        matrices = [np.tensordot(theta, stack.pieces, 1) for stack in stacks]
-        roots = [np.linalg.cholesky(v).diagonal(axis1=1, axis2=2) for v in matrices]
-        self.inverses = [np.linalg.inv(v) for v in matrices]
-        self.weighted = [inverse @ stack.rows for inverse, stack in zip(self.inverses, stacks, strict=True)]
-        cross = np.sum([_flat(s.rows).T @ _flat(w) for s, w in zip(stacks, self.weighted, strict=True)], axis=0)
+        self.stacks = stacks
+        self.theta = theta
+        self.inverses = []  # V^-1 of each stack
+        self.weighted = []  # V^-1 [X y] of each stack
+        log_det_v = 0.0
+        crosses = []
+        for stack in stacks:
+            v = np.tensordot(theta, stack.pieces, 1)
+            log_det_v += 2 * stack.count * np.log(np.linalg.cholesky(v).diagonal(axis1=1, axis2=2)).sum()
+            inverse = np.linalg.inv(v)
+            weighted = inverse @ stack.rows
+            self.inverses.append(inverse)
+            self.weighted.append(weighted)
+            crosses.append(_joined(stack.rows).T @ _joined(weighted))
+        cross = np.sum(crosses, axis=0)  # [X y]' V^-1 [X y]
+        # Of its Cholesky diagonal, the first p entries give |X' V^-1 X| and the last is sqrt(r' V^-1 r).
         root = np.linalg.cholesky(cross).diagonal()
         self.covariance = np.linalg.inv(cross[:-1, :-1])
         self.beta = self.covariance @ cross[:-1, -1]
-        log_v = sum(2 * stack.count * np.log(r).sum() for stack, r in zip(stacks, roots, strict=True))
-        self.value = float(log_v + 2 * np.log(root[:-1]).sum() + root[-1] ** 2)
+        self.value = float(log_det_v + 2 * np.log(root[:-1]).sum() + root[-1] ** 2)
 
     @cached_property
     def _moved(self) -> list[tuple[Array, Array]]:
-        """For each stack, G V^-1 [X y] and V^-1 G V^-1 [X y], for every piece G."""
-        left = [stack.pieces @ w for stack, w in zip(self.stacks, self.weighted, strict=True)]
-        return [(_flat(g), _flat(inverse @ g)) for g, inverse in zip(left, self.inverses, strict=True)]
+        """For each stack, G V^-1 [X y] and V^-1 G V^-1 [X y] for every piece G, each (K, rows, p + 1)."""
+        moved = []
+        for stack, inverse, weighted in zip(self.stacks, self.inverses, self.weighted, strict=True):
+            left = stack.pieces @ weighted
+            moved.append((_joined(left), _joined(inverse @ left)))
+        return moved
 
     @cached_property
     def first(self) -> Array:
         """(K, p + 1, p + 1) [X y]' V^-1 G V^-1 [X y]."""
-        return np.sum([_flat(w).T @ g for w, (g, _) in zip(self.weighted, self._moved, strict=True)], axis=0)
+        parts = [_joined(weighted).T @ left for weighted, (left, _) in zip(self.weighted, self._moved, strict=True)]
+        return np.sum(parts, axis=0)
 
     @cached_property
     def derivatives(self) -> tuple[Array, Array]:
-        """The gradient and the Hessian in theta."""
-        size, residual = len(self.theta), np.append(-self.beta, 1)
-        both = np.pad(self.covariance, (0, 1)) + np.outer(residual, residual)
-        gradient = -(self.first * both).sum((1, 2))
-        spread, pull = self.covariance @ self.first[:, :-1, :-1], (self.first @ residual)[:, :-1]
-        hessian = -spread.reshape(size, -1) @ spread.mT.reshape(size, -1).T - 2 * pull @ self.covariance @ pull.T
+        """The (K,) gradient and the (K, K) Hessian in theta.
+
+        They are tr(P G_k) - y' P G_k P y and 2 y' P G_k P G_l P y - tr(P G_k P G_l), with P multiplied out so
+        that no matrix is larger than a block.
+        """
+        to_residual = np.append(-self.beta, 1)  # r = [X y] @ to_residual
+        # [X y] @ middle @ [X y]' = X C X' + r r', which serves the trace and the quadratic form at once.
+        middle = np.pad(self.covariance, (0, 1)) + np.outer(to_residual, to_residual)
+        gradient = -(self.first * middle).sum((1, 2))
+        design_part = self.covariance @ self.first[:, :-1, :-1]  # C X' V^-1 G V^-1 X
+        residual_part = (self.first @ to_residual)[:, :-1]  # X' V^-1 G V^-1 r
+        hessian = -_inner_products(design_part, design_part.mT)
+        hessian -= 2 * residual_part @ self.covariance @ residual_part.T
         for stack, inverse, (left, right) in zip(self.stacks, self.inverses, self._moved, strict=True):
-            relative = inverse @ stack.pieces
+            relative = inverse @ stack.pieces  # V^-1 G
             gradient += stack.count * np.trace(relative, axis1=2, axis2=3).sum(1)
-            hessian -= stack.count * relative.reshape(size, -1) @ relative.mT.reshape(size, -1).T
-            hessian += 2 * (left @ both).reshape(size, -1) @ right.reshape(size, -1).T
+            hessian -= _inner_products(stack.count * relative, relative.mT)
+            hessian += 2 * _inner_products(left @ middle, right)
         return gradient, (hessian + hessian.T) / 2
 
     def inflated(self, uncertainty: Array) -> Array:
-        """Kenward and Roger's covariance of beta, given the (K, K) covariance of theta."""
+        """Kenward and Roger's (1997) covariance of beta, given the (K, K) covariance W of theta.
+
+        It is C + 2 C (sum of W_kl (Q_kl - F_k C F_l)) C, with F_k = X' V^-1 G_k V^-1 X and
+        Q_kl = X' V^-1 G_k V^-1 G_l V^-1 X. Their term in the second derivatives of V is 0, as V is linear.
+        """
         first = self.first[:, :-1, :-1]
         bias = -(first @ self.covariance @ np.tensordot(uncertainty, first, 1)).sum(0)
         for left, right in self._moved:
@@ -91,6 +149,8 @@ class Criterion:
 
 @dataclass(frozen=True)
 class Optimum:
+    """A verified minimum of the criterion."""
+
     criterion: Criterion
     matrices: list[Array]  # the estimated covariance matrices
     uncertainty: Array  # (K, K) covariance of theta
@@ -99,74 +159,119 @@ class Optimum:
 
 def entries(sizes: Sequence[int]) -> list[tuple[int, int, int]]:
     """(matrix, row, column) of each parameter: the lower triangles, row by row."""
-    return [(t, i, j) for t, size in enumerate(sizes) for i in range(size) for j in range(i + 1)]
+    return [(matrix, i, j) for matrix, size in enumerate(sizes) for i in range(size) for j in range(i + 1)]
+
+
+class _Search:
+    """The criterion as a function of phi, the entries of the Cholesky factors in units of a typical start."""
+
+    def __init__(self, stacks: Sequence[Stack], typical: Sequence[Array]) -> None:
+        self.stacks = stacks
+        self.sizes = [len(factor) for factor in typical]
+        self.entries = entries(self.sizes)
+        self.units = np.array([np.linalg.norm(typical[matrix][i]) for matrix, i, _ in self.entries])
+        self.curvature = self._curvature()
+        # scipy asks for the value, the gradient and the Hessian of one point in separate calls.
+        self._latest_point = b""
+        self._latest: Criterion | None = None
+
+    def _curvature(self) -> Array:
+        """(K, K, K) such that theta[k] = phi @ curvature[k] @ phi / 2, from (L L')[i, j] = sum of L[i, c] L[j, c]."""
+        index = {entry: k for k, entry in enumerate(self.entries)}
+        products = np.zeros((len(index), len(index), len(index)))
+        for (matrix, i, j), k in index.items():
+            for column in range(j + 1):
+                products[k, index[matrix, i, column], index[matrix, j, column]] = 1
+        return (products + products.mT) * np.outer(self.units, self.units)
+
+    def criterion(self, phi: Array) -> Criterion | None:
+        """None where the covariance is not positive definite."""
+        if phi.tobytes() != self._latest_point:
+            self._latest_point = phi.tobytes()
+            self._latest = None  # frees the last point's matrices before the next are made
+            with suppress(np.linalg.LinAlgError):
+                self._latest = Criterion(self.stacks, self.curvature @ phi @ phi / 2)
+        return self._latest
+
+    def value(self, phi: Array) -> float:
+        criterion = self.criterion(phi)
+        return np.inf if criterion is None else criterion.value
+
+    def derivatives(self, phi: Array) -> tuple[Array, Array]:
+        """The gradient and the Hessian in phi, by the chain rule."""
+        criterion = self.criterion(phi)
+        if criterion is None:  # the step is rejected for its value, but scipy needs finite derivatives
+            return np.zeros(len(phi)), np.eye(len(phi))
+        gradient, hessian = criterion.derivatives
+        jacobian = self.curvature @ phi
+        return gradient @ jacobian, jacobian.T @ hessian @ jacobian + np.tensordot(gradient, self.curvature, 1)
+
+    def _stop_if_converged(self, intermediate_result: optimize.OptimizeResult) -> None:
+        """scipy knows this kind of callback by the name of its parameter."""
+        gain, _ = _remaining(*self.derivatives(intermediate_result.x))
+        if gain < _STOP_GAIN:
+            raise StopIteration
+
+    # A trial step towards a singular fit may overflow or divide by 0. It is then rejected, and the end is verified.
+    @np.errstate(divide="ignore", over="ignore", invalid="ignore")
+    def descend(self, start: Sequence[Array]) -> Optimum | None:
+        """The minimum that a start leads to, or None if the search ends anywhere else."""
+        phi = optimize.minimize(
+            self.value,
+            np.array([start[matrix][i, j] for matrix, i, j in self.entries]) / self.units,
+            jac=lambda phi: self.derivatives(phi)[0],
+            hess=lambda phi: self.derivatives(phi)[1],
+            method="trust-exact",
+            callback=self._stop_if_converged,
+            options=dict(_TRUST_REGION),
+        ).x
+        criterion = self.criterion(phi)
+        gain, inverse_hessian = _remaining(*self.derivatives(phi))
+        is_minimum = gain < _ACCEPTED_GAIN
+        if criterion is None or not is_minimum:
+            return None
+        # The information is half the Hessian of -2 log L. The delta method carries its inverse from phi to theta.
+        jacobian = self.curvature @ phi
+        uncertainty = 2 * jacobian @ inverse_hessian @ jacobian.T
+        return Optimum(criterion, matrices_of(criterion.theta, self.sizes), uncertainty, self._identified)
+
+    @cached_property
+    def _identified(self) -> bool:
+        """Whether the pieces are linearly independent, so that no two values of theta give the same V."""
+        gram = np.sum([stack.count * _inner_products(stack.pieces, stack.pieces) for stack in self.stacks], axis=0)
+        scale = np.sqrt(gram.diagonal().clip(_TINY))
+        return bool(np.linalg.eigvalsh(gram / np.outer(scale, scale))[0] > _DEPENDENT_PIECES)
+
+
+def matrices_of(theta: Array, sizes: Sequence[int]) -> list[Array]:
+    """The symmetric matrices whose `entries` are theta."""
+    matrices = [np.zeros((size, size)) for size in sizes]
+    for (matrix, i, j), value in zip(entries(sizes), theta, strict=True):
+        matrices[matrix][i, j] = value
+        matrices[matrix][j, i] = value
+    return matrices
 
 
 def optimise(stacks: Sequence[Stack], starts: Sequence[Sequence[Array]]) -> Optimum | None:
     """The best verified optimum from the starts, each a list of Cholesky factors; None if there is none."""
-    sizes = [len(factor) for factor in starts[0]]
-    index = {entry: k for k, entry in enumerate(entries(sizes))}
-    # theta[k] = phi @ curvature[k] @ phi / 2, where phi holds the Cholesky factors in units of the first start.
-    unit = np.array([np.linalg.norm(starts[0][t][i]) for t, i, _ in index])
-    curvature = np.zeros((len(index),) * 3)
-    for (t, i, j), k in index.items():
-        for column in range(j + 1):
-            curvature[k, index[t, i, column], index[t, j, column]] = 1
-    curvature = (curvature + curvature.mT) * np.outer(unit, unit)
-    latest: dict[bytes, Criterion | None] = {}
-
-    def at(phi: Array) -> Criterion | None:
-        if phi.tobytes() not in latest:
-            latest.clear()
-            try:
-                latest[phi.tobytes()] = Criterion(stacks, curvature @ phi @ phi / 2)
-            except np.linalg.LinAlgError:
-                latest[phi.tobytes()] = None
-        return latest[phi.tobytes()]
-
-    def derivatives(phi: Array) -> tuple[Array, Array]:
-        if (criterion := at(phi)) is None:
-            return np.zeros(len(phi)), np.eye(len(phi))
-        (gradient, hessian), jacobian = criterion.derivatives, curvature @ phi
-        return gradient @ jacobian, jacobian.T @ hessian @ jacobian + np.tensordot(gradient, curvature, 1)
-
-    def converged(intermediate_result: optimize.OptimizeResult) -> None:
-        if _remaining(*derivatives(intermediate_result.x))[0] < 1e-11:
-            raise StopIteration
-
+    search = _Search(stacks, starts[0])
     best: Optimum | None = None
     for start in starts:
-        phi = optimize.minimize(
-            lambda phi: np.inf if (criterion := at(phi)) is None else criterion.value,
-            np.array([start[t][i, j] for t, i, j in index]) / unit,
-            jac=lambda phi: derivatives(phi)[0],
-            hess=lambda phi: derivatives(phi)[1],
-            method="trust-exact",
-            callback=converged,
-            options={"gtol": 1e-9, "maxiter": 200, "initial_trust_radius": 0.5},
-        ).x
-        criterion, (gain, inverse) = at(phi), _remaining(*derivatives(phi))
-        if criterion is not None and gain < 1e-5 and (best is None or criterion.value < best.criterion.value - 1e-7):
-            matrices = [np.zeros((size, size)) for size in sizes]
-            for (t, i, j), k in index.items():
-                matrices[t][i, j] = matrices[t][j, i] = criterion.theta[k]
-            jacobian = curvature @ phi
-            best = Optimum(criterion, matrices, 2 * jacobian @ inverse @ jacobian.T, _identified(stacks))
+        optimum = search.descend(start)
+        if optimum is None:
+            continue
+        if best is None or optimum.criterion.value < best.criterion.value - _BETTER_OPTIMUM:
+            best = optimum
     return best
 
 
 def _remaining(gradient: Array, hessian: Array) -> tuple[float, Array]:
     """What a Newton step would still gain, infinite at a saddle, and the inverse of the curved directions."""
-    scale = np.sqrt(np.abs(hessian.diagonal()).clip(1e-6))
+    scale = np.sqrt(np.abs(hessian.diagonal()).clip(_LEAST_DIAGONAL))
     values, vectors = np.linalg.eigh(hessian / np.outer(scale, scale))
     vectors = vectors / scale[:, None]
-    gain = float(((gradient @ vectors) ** 2 / values.clip(1e-7)).sum() / 2) if values[0] > -1e-5 else np.inf
-    curved = values > 1e-7
+    gain = np.inf
+    if values[0] > _SADDLE:
+        gain = float(((gradient @ vectors) ** 2 / values.clip(_FLAT)).sum() / 2)  # g' H^-1 g / 2
+    curved = values > _FLAT
     return gain, vectors[:, curved] / values[curved] @ vectors[:, curved].T
-
-
-def _identified(stacks: Sequence[Stack]) -> bool:
-    flat = [stack.pieces.reshape(len(stack.pieces), -1) for stack in stacks]
-    gram = np.sum([stack.count * f @ f.T for stack, f in zip(stacks, flat, strict=True)], axis=0)
-    scale = np.sqrt(gram.diagonal().clip(1e-300))
-    return bool(np.linalg.eigvalsh(gram / np.outer(scale, scale))[0] > 1e-10)
