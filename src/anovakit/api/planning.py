@@ -4,17 +4,46 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isfinite, prod, sqrt
 from numbers import Real
-from typing import Any
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 from ..analysis.options import check_alpha
 from ..document.planning import power_sentence
-from ..engines.power import PlannedTest
-from ..errors import AnovakitError, one_of, quietly, unknown
+from ..engines.power import LARGEST_N, PlannedTest
+from ..errors import AnovakitError, one_of, unknown
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+Effect: TypeAlias = Literal["within", "between", "interaction"]
+Groups: TypeAlias = int | Sequence[int] | Mapping[str, int]
+
+_DEFAULT_CORRELATION = 0.5  # as in G*Power
+_SPHERICAL = 1.0  # the default epsilon
+_LARGEST_F = 1e3  # far beyond any real effect
+_LARGEST_ETA2 = 1 - 1e-12  # f is infinite at 1
+_CORRELATION_MARGIN = 1e-9  # at either end of its range the correlation leaves one kind of effect no error
 
 
 @dataclass(frozen=True, repr=False)
 class Power:
-    """A plan. `n` is per group, or per cell; `total` counts everyone; `power` is what that `n` reaches."""
+    """A plan for a study, as `power` returns it. Printed, it is a sentence that states the plan.
+
+    Args:
+        n: the size of each group or cell; for a regression, the whole sample.
+        f: the effect, as Cohen's f.
+        power: the power that this whole `n` reaches, which is at least what was asked for.
+        test: the F test that is planned, with its `df1`, `df2(n)` and `alpha`.
+
+    Returns:
+        A read-only record with these attributes, and `total`, `eta2` and `plot`.
+
+    >>> import anovakit as ak
+    >>> plan = ak.power(groups=4, f=0.25, power=0.8)
+    >>> plan.n, plan.total, round(plan.power, 3)
+    (45, 180, 0.804)
+    """
 
     n: int
     f: float
@@ -23,25 +52,38 @@ class Power:
 
     @property
     def total(self) -> int:
+        """The size of the whole sample."""
         return self.n * self.test.groups
 
     @property
     def eta2(self) -> float:
+        """The effect as a share of variance, f² / (1 + f²)."""
         return self.f**2 / (1 + self.f**2)
 
     def __repr__(self) -> str:
         return power_sentence(self.test, self.n, self.f, self.power)
 
-    def plot(self, ax: Any = None) -> Any:
-        """The power curve, with those of an effect a quarter larger and a quarter smaller."""
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
+        """The power curve, with those of an effect a quarter larger and a quarter smaller.
+
+        Args:
+            ax: the matplotlib axes to draw on; by default those of a new figure.
+
+        Returns:
+            The matplotlib figure. Its `savefig` writes it to a file.
+
+        >>> import anovakit as ak
+        >>> figure = ak.power(groups=4, f=0.25, power=0.8).plot()
+        >>> figure.axes[0].get_xlabel()
+        'n per group'
+        """
         from ..plot.power_curve import plot
 
-        with quietly():
-            return plot(self.test, self.n, self.f, ax)
+        return plot(self.test, self.n, self.f, ax)
 
 
 def power(
-    groups: int | Sequence[int] | Mapping[str, int] | None = None,
+    groups: Groups | None = None,
     *,
     n: int | None = None,
     f: float | None = None,
@@ -50,97 +92,183 @@ def power(
     alpha: float = 0.05,
     term: str | None = None,
     measurements: int | None = None,
-    effect: str | None = None,
-    correlation: float = 0.5,
-    epsilon: float = 1.0,
+    effect: Effect | None = None,
+    correlation: float | None = None,
+    epsilon: float | None = None,
     predictors: int | None = None,
     tested: int | None = None,
 ) -> Power:
     """Solve for whichever of `n`, `f` and `power` is left out.
 
+    Describe the design by `groups`, by `measurements`, by both, or by `predictors`. An argument that has no
+    part in that design is refused.
+
     Args:
         groups: the number of groups; for a factorial design the levels of each factor, {"dose": 3, "sex": 2}.
-        n: the size of each group or cell.
-        f: Cohen's f: the SD of the effect over the SD of one measurement. Or give `eta2`, f² / (1 + f²).
-        term: the factorial term to test, such as "dose" or "dose:sex"; by default the full interaction.
-        measurements: how often each subject is measured. Then `effect` is "within", "between" or
-            "interaction", `correlation` is that between measurements, and `epsilon` the sphericity.
-        predictors: the size of a regression, of which `tested` are tested (by default all).
+            The factors of a list, [3, 2], are called "a", "b" and so on.
+        n: the size of each group or cell; for a regression, the whole sample.
+        f: Cohen's f: the SD of the effect over the SD of one measurement.
+        power: the chance of a significant result, such as 0.8.
+        eta2: the effect as a share of variance, f² / (1 + f²), in place of `f`.
+        alpha: the significance level.
+        term: the term of `groups` to test, such as "dose" or "dose:sex"; by default the full interaction.
+        measurements: how often each subject is measured, for repeated measures.
+        effect: with `measurements`, what is tested: "within" (the measurements), "between" (the groups) or
+            their "interaction". By default the interaction, or "within" if there is one group.
+        correlation: with `measurements`, the correlation between two of them; by default 0.5.
+        epsilon: with `measurements`, their sphericity, from 1 / (measurements - 1) to the default, 1.
+            A "between" effect does not depend on it.
+        predictors: the number of predictors in a regression.
+        tested: how many of the `predictors` are tested together; by default all.
+
+    Returns:
+        A `Power`, with `n`, `total`, `f`, `eta2`, `power` and `plot()`. A sample size is rounded up, and the
+        power is then what that size reaches.
 
     >>> import anovakit as ak
     >>> ak.power(groups=4, f=0.25, power=0.8).n
     45
+    >>> round(ak.power(groups=4, n=45, power=0.8).f, 2)
+    0.25
     """
     check_alpha(alpha)
-    if eta2 is not None:
-        if f is not None:
-            raise AnovakitError("Give the effect as `f` or as `eta2`, not both.")
-        f = sqrt(_number("eta2", eta2, 0, 1 - 1e-12) / (1 - eta2))
+    f = _effect_size(f, eta2)
     if [n, f, power].count(None) != 1:
         raise AnovakitError("Give exactly two of `n`, `f` and `power`; the third is what is solved for.")
     if predictors is not None:
         if groups is not None or measurements is not None:
             raise AnovakitError("Give `predictors` for a regression or `groups` for an ANOVA, not both.")
-        size = _whole("predictors", predictors, 1)
-        test = PlannedTest(1, _whole("tested", size if tested is None else tested, 1, size), size + 1, alpha=alpha)
-    else:
-        test = _anova(groups, term, measurements, effect, correlation, epsilon, alpha)
-    with quietly():
-        if power is not None and not alpha < _number("power", power, 0, 1) < 1:
-            raise AnovakitError(f"`power` must lie between alpha ({alpha:g}) and 1, such as 0.8.")
-        if n is None:
-            n = test.n_for(_number("f", f, 0, 1e3), float(power or 0))
+        _refuse_given("belongs to a factorial ANOVA. Remove it, and say how many predictors are `tested=`.", term=term)
+        reason = "belongs to repeated measures, not to a regression. Remove it."
+        _refuse_given(reason, effect=effect, correlation=correlation, epsilon=epsilon)
+        return _solve(_regression(predictors, tested, alpha), n, f, power)
+    if groups is None and measurements is None:
+        raise AnovakitError("Describe the design: `groups=`, `measurements=` for repeated measures, or `predictors=`.")
+    _refuse_given("counts the predictors of a regression. Remove it; `term=` picks an ANOVA's term.", tested=tested)
+    if measurements is not None:
+        return _solve(_repeated(groups, term, measurements, effect, correlation, epsilon, alpha), n, f, power)
+    reason = "belongs to repeated measures. Give `measurements=` too."
+    _refuse_given(reason, effect=effect, correlation=correlation, epsilon=epsilon)
+    return _solve(_independent(groups, term, alpha), n, f, power)
+
+
+def _refuse_given(reason: str, **arguments: object) -> None:
+    """Refuse the first of the arguments that was given, since the design would ignore it."""
+    for name, value in arguments.items():
+        if value is not None:
+            raise AnovakitError(f"`{name}=` {reason}")
+
+
+def _effect_size(f: float | None, eta2: float | None) -> float | None:
+    if eta2 is None:
+        return f
+    if f is not None:
+        raise AnovakitError("Give the effect as `f` or as `eta2`, not both.")
+    eta2 = _number("eta2", eta2, 0, _LARGEST_ETA2)
+    return sqrt(eta2 / (1 - eta2))
+
+
+def _solve(test: PlannedTest, n: int | None, f: float | None, power: float | None) -> Power:
+    """The plan, from the two of `n`, `f` and `power` that are given."""
+    if power is not None:
+        power = _number("power", power, 0, 1)
+        if not test.alpha < power < 1:
+            raise AnovakitError(f"`power` must lie between alpha ({test.alpha:g}) and 1, such as 0.8.")
+    if n is not None:
         n = _whole("n", n, test.smallest_n)
-        f = test.f_for(n, float(power or 0)) if f is None else _number("f", f, 0, 1e3)
-        return Power(n, f, test.power(n, f), test)
+    if f is not None:
+        f = _number("f", f, 0, _LARGEST_F)
+    if n is None:
+        assert f is not None and power is not None
+        n = test.n_for(f, power)
+    elif f is None:
+        assert power is not None
+        f = test.f_for(n, power)
+    return Power(n, f, test.power(n, f), test)
 
 
-def _number(name: str, value: Any, least: float, most: float) -> float:
+def _regression(predictors: int, tested: int | None, alpha: float) -> PlannedTest:
+    predictors = _whole("predictors", predictors, 1)
+    tested = predictors if tested is None else _whole("tested", tested, 1, predictors)
+    return PlannedTest(groups=1, df1=tested, spent=predictors + 1, alpha=alpha)
+
+
+def _independent(groups: Groups | None, term: str | None, alpha: float) -> PlannedTest:
+    levels = _levels(groups, fewest=2)
+    cells = prod(levels.values())
+    return PlannedTest(groups=cells, df1=_term_df(levels, term), spent=cells, alpha=alpha)
+
+
+def _repeated(
+    groups: Groups | None,
+    term: str | None,
+    measurements: int,
+    effect: Effect | None,
+    correlation: float | None,
+    epsilon: float | None,
+    alpha: float,
+) -> PlannedTest:
+    """The univariate tests, with the noncentralities of Faul, Erdfelder, Lang and Buchner (2007)."""
+    levels = _levels(groups, fewest=1)
+    cells = prod(levels.values())
+    m = _whole("measurements", measurements, 2)
+    if effect is None:
+        effect = "interaction" if cells > 1 else "within"
+    if effect == "within":
+        reason = 'names a term of `groups`, which a "within" effect does not test. Remove it, or give `groups=` and '
+        _refuse_given(reason + '`effect="between"` or `effect="interaction"`.', term=term)
+    between_df = _term_df(levels, term)
+    one_of("effect", effect, get_args(Effect) if between_df else ("within",))
+
+    if correlation is None:
+        correlation = _DEFAULT_CORRELATION
+    least_correlation = -1 / (m - 1)  # m measurements cannot all be more opposed than this
+    rho = _number("correlation", correlation, least_correlation + _CORRELATION_MARGIN, 1 - _CORRELATION_MARGIN)
+    if effect == "between":
+        reason = 'has no bearing on a "between" effect, which compares each subject\'s mean. Remove it.'
+        _refuse_given(reason, epsilon=epsilon)
+        # A subject's mean has (1 + (m - 1) rho) / m of one measurement's variance.
+        return PlannedTest(groups=cells, df1=between_df, spent=cells, gain=m / (1 + (m - 1) * rho), alpha=alpha)
+
+    epsilon = _SPHERICAL if epsilon is None else _number("epsilon", epsilon, 1 / (m - 1), 1)
+    # A contrast within subjects has 1 - rho of that variance. Epsilon shrinks both df and the noncentrality.
+    contrasts = (m - 1) * epsilon
+    df1 = contrasts * between_df if effect == "interaction" else contrasts
+    gain = m * epsilon / (1 - rho)
+    return PlannedTest(groups=cells, df1=df1, spent=cells, contrasts=contrasts, gain=gain, alpha=alpha)
+
+
+def _levels(groups: Groups | None, fewest: int) -> dict[str, int]:
+    """The number of levels of each between factor."""
+    if groups is None:
+        groups = 1
+    if not isinstance(groups, Mapping):
+        sizes = groups if isinstance(groups, Sequence) else [groups]
+        if len(sizes) > len(ascii_lowercase):
+            raise AnovakitError(f"`groups` lists {len(sizes)} factors. Give the number of levels of each, as [3, 2].")
+        groups = dict(zip(ascii_lowercase, sizes, strict=False))
+    if not groups:
+        raise AnovakitError('`groups` is empty. Give a number, or the levels of each factor: {"dose": 3, "sex": 2}.')
+    return {str(name): _whole("groups", size, fewest) for name, size in groups.items()}
+
+
+def _term_df(levels: dict[str, int], term: str | None) -> int:
+    """The df of a term of the between factors; without a term, of their full interaction."""
+    names = list(levels) if term is None else [name.strip() for name in str(term).split(":")]
+    for name in names:
+        if name not in levels:
+            raise unknown("factor", name, levels)
+    return prod(levels[name] - 1 for name in set(names))
+
+
+def _number(name: str, value: object, least: float, most: float) -> float:
     if not isinstance(value, Real) or not isfinite(value) or not least <= float(value) <= most:
         raise AnovakitError(f"`{name}` must be a number from {least:.3g} to {most:.3g}, not {value!r}.")
     return float(value)
 
 
-def _whole(name: str, value: Any, least: int, most: int = 10**9) -> int:
-    if not _number(name, value, least, most).is_integer():
+def _whole(name: str, value: object, least: int, most: int = LARGEST_N) -> int:
+    number = _number(name, value, least, most)
+    if not number.is_integer():
         raise AnovakitError(f"`{name}` must be a whole number, not {value!r}.")
-    return int(value)
-
-
-def _anova(
-    groups: Any,
-    term: str | None,
-    measurements: Any,
-    effect: str | None,
-    correlation: float,
-    epsilon: float,
-    alpha: float,
-) -> PlannedTest:
-    if groups is None and measurements is None:
-        raise AnovakitError("Describe the design: `groups=`, `measurements=` for repeated measures, or `predictors=`.")
-    if not isinstance(groups, Mapping):
-        sizes = groups if isinstance(groups, Sequence) else [1 if groups is None else groups]
-        groups = dict(zip("abcdefghij", sizes, strict=False))
-    levels = {str(name): _whole("groups", size, 1 if measurements else 2) for name, size in groups.items()}
-    named = dict.fromkeys(name.strip() for name in term.split(":")) if term else levels
-    for name in named:
-        if name not in levels:
-            raise unknown("factor", name, levels)
-    cells, df = prod(levels.values()), prod(levels[name] - 1 for name in named)
-    if measurements is None:
-        if effect is not None:
-            raise AnovakitError("`effect=` belongs to repeated measures. Give `measurements=` too.")
-        return PlannedTest(cells, df, cells, alpha=alpha)
-    m = _whole("measurements", measurements, 2)
-    effect = effect or ("interaction" if cells > 1 else "within")
-    one_of("effect", effect, ("within", "between", "interaction") if df else ("within",))
-    rho, epsilon = (
-        _number("correlation", correlation, -1 / (m - 1) + 1e-9, 1 - 1e-9),
-        _number("epsilon", epsilon, 1 / (m - 1), 1),
-    )
-    if effect == "between":
-        return PlannedTest(cells, df, cells, gain=m / (1 + (m - 1) * rho), alpha=alpha)
-    contrasts = (m - 1) * epsilon
-    return PlannedTest(
-        cells, contrasts * (df if effect == "interaction" else 1), cells, contrasts, m * epsilon / (1 - rho), alpha
-    )
+    return int(number)
