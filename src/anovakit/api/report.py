@@ -147,9 +147,18 @@ class Report:
     @_public
     def model(self) -> Any:
         """The statsmodels results on the analysed rows, treatment-coded."""
-        from ..analysis.native import statsmodels_results
+        from ..engines.mixed_effects import MixedFit
+        from ..engines.native import least_squares_results, mixed_results
 
-        return statsmodels_results(self._found)
+        study = self._found.study
+        if study.plan.formula.random:
+            assert isinstance(self._found.fit, MixedFit)
+            return mixed_results(study, self._found.fit)
+        if study.plan.within:
+            return least_squares_results(study, "cluster")
+        if self._found.method == "welch":
+            return least_squares_results(study, "HC2")
+        return least_squares_results(study, "HC3" if self._found.method == "hc3" else "nonrobust")
 
     @_public
     def posthoc(self, factor: Any = None, by: Any = None, method: str = "auto", control: Any = None) -> pd.DataFrame:
