@@ -14,58 +14,61 @@ import pandas as pd
 from scenarios import FAMILIES, Scenario, cells, measured
 
 import anovakit as ak
-from anovakit.analysis import policy
-from anovakit.analysis.options import RANKED, Options
-from anovakit.analysis.pipeline import Analysis, decide, evidence
+from anovakit.choice import rules
+from anovakit.choice.decision import Decision, decide
+from anovakit.choice.evidence import gather
 from anovakit.design import subjects
 from anovakit.design.assemble import assemble
 from anovakit.design.bind import Roles, bind
 from anovakit.engines.distributions import f_tail
-from anovakit.errors import quietly
+from anovakit.engines.model import Model
 from anovakit.formula.terms import parse, spell
+from anovakit.methods.classical import Classical
+from anovakit.options import Options
 
 
 def draw(scenario: Scenario, samples: int, seed: int = 0) -> np.ndarray:
     return scenario.draw(np.random.default_rng([zlib.crc32(scenario.name.encode()), seed]), samples)
 
 
-def analyse(scenario: Scenario, y: np.ndarray) -> Analysis:
+def analyse(scenario: Scenario, y: np.ndarray) -> tuple[Model, Decision]:
     bound = bind(parse(scenario.formula), scenario.frame, Roles(**scenario.roles), y)
     if bound.plan.subject:
         bound = subjects.complete_cases(subjects.by_subject(bound))
-    return decide(assemble(bound), Options())
+    model = Model(assemble(bound), Options())
+    return model, decide(model, None)
 
 
-def p_values(analysis: Analysis, term: tuple[str, ...]) -> dict[str, np.ndarray]:
+def p_values(model: Model, decision: Decision, term: tuple[str, ...]) -> dict[str, np.ndarray]:
     """Always-robust is Welch, Welch-James or HC3; without groups, Greenhouse-Geisser."""
-    model, plan = analysis.model, analysis.model.plan
-    plain, corrected = (model.test_term(term, "classical", correction).p for correction in ("none", "gg"))
-    robust, ranks = policy.robust_method(plan), policy.rank_method(plan)
-    wald = f_tail(*model.fit(robust).test(model.hypotheses[term])) if robust else corrected
+    hypothesis = model.hypotheses[term]
+    ordinary, robust, ranks, _ = decision.candidates
+    plain, corrected = (Classical(correction).test(model, hypothesis).p for correction in ("none", "gg"))
+    wald = f_tail(*robust.fit(model).test(hypothesis)) if robust else corrected
     robust_p = np.where(np.isnan(wald), corrected, wald)
     textbook = plain
-    if len(model.hypotheses[term].within) > 1:
-        found = model.sphericity(model.hypotheses[term])
-        textbook = np.where(found.p < 0.05, model.test_term(term, "classical").p, plain)
-    for check in analysis.spread:
+    if len(hypothesis.within) > 1:
+        textbook = np.where(model.sphericity(hypothesis).p < 0.05, ordinary.test(model, hypothesis).p, plain)
+    for check in decision.checks.spread:
         textbook = np.where(check.p < 0.05, robust_p, textbook)
     if ranks:
-        textbook = np.where(analysis.shape[0].p < 0.05, model.test_term(term, ranks).p, textbook)
+        textbook = np.where(decision.checks.shape[0].p < 0.05, ranks.test(model, hypothesis).p, textbook)
     # A report cautions its reader where the data are of a known bad kind, or where ranks and means disagree.
-    by_ranks = np.isin(analysis.methods, RANKED) & (np.maximum(corrected, robust_p) >= 0.05)
-    warned = policy.uncalibrated(evidence(model, analysis.shape, analysis.spread)) | by_ranks
-    auto = analysis.result(term).p
-    found = {"always F": plain, "textbook": textbook, "always robust": robust_p, "auto": auto}
-    return found | {"auto, without a caution": np.where(warned, 1, auto)}
+    by_ranks = np.array([method.compares == "ranks" for method in decision.methods])[decision.chosen]
+    disagree = by_ranks & (np.maximum(corrected, robust_p) >= 0.05)
+    warned = rules.uncalibrated(gather(model, decision.candidates, decision.checks)) | disagree
+    auto = decision.tests(model, term).p
+    procedures = {"always F": plain, "textbook": textbook, "always robust": robust_p, "auto": auto}
+    return procedures | {"auto, without a caution": np.where(warned, 1, auto)}
 
 
 def rates(family: str, samples: int, seed: int) -> pd.DataFrame:
     rows = {}
     for scenario in FAMILIES[family]():
-        analysis = analyse(scenario, draw(scenario, samples, seed))
-        for term in analysis.model.plan.terms:
+        model, decision = analyse(scenario, draw(scenario, samples, seed))
+        for term in model.plan.terms:
             rows[f"{scenario.name}: {spell(term)}"] = {
-                name: np.mean(p < 0.05) for name, p in p_values(analysis, term).items()
+                name: np.mean(p < 0.05) for name, p in p_values(model, decision, term).items()
             }
     return pd.DataFrame(rows).T
 
@@ -105,11 +108,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     for family in arguments.families:
-        with quietly():
-            if family == "mixed_models":
-                print(f"\n{family}\n{mixed_models(arguments.samples // 5, arguments.seed).round(3).to_string()}")
-                continue
-            table = rates(family, arguments.samples, arguments.seed)
+        if family == "mixed_models":
+            print(f"\n{family}\n{mixed_models(arguments.samples // 5, arguments.seed).round(3).to_string()}")
+            continue
+        table = rates(family, arguments.samples, arguments.seed)
         summary = {"worst": table.max(), "over .075": (table > 0.075).sum(), "mean": table.mean()}
         print(f"\n{family}: {len(table)} scenarios\n{pd.DataFrame(summary).round(3).to_string()}")
         if family != "one_way_power":

@@ -1,6 +1,8 @@
 """What the tests share: R's reference values, outside files, and seeded data."""
 
 import json
+import shutil
+import subprocess
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -19,6 +21,18 @@ needs_outside_data = pytest.mark.skipif(not OUTSIDE.is_dir(), reason="the outsid
 def reference(name):
     """The cases that tests/reference/generate.R wrote."""
     return json.loads((ROOT / "tests" / "reference" / f"{name}.json").read_text())
+
+
+@cache
+def _has_r():
+    packages = '"afex", "car", "emmeans", "lmerTest", "lmtest", "mmrm", "PMCMRplus"'
+    script = f"quit(status = !all(c({packages}) %in% rownames(installed.packages())))"
+    return shutil.which("Rscript") and subprocess.run(["Rscript", "-e", script], capture_output=True).returncode == 0
+
+
+def require_r():
+    if not _has_r():
+        pytest.skip("R is not installed, or lacks a package that the scripts use")
 
 
 def frame(columns):

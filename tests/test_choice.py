@@ -11,7 +11,8 @@ from statsmodels.stats.oneway import anova_oneway
 from support import FAULTS, close, crossed, repeated
 
 import anovakit as ak
-from anovakit.analysis import policy
+from anovakit.choice import rules
+from anovakit.engines.sphericity import Sphericity
 
 
 def chosen(formula, frame, y, **options):
@@ -45,8 +46,8 @@ def test_a_decision_gives_its_evidence_and_override_and_pairs_follow_it(name, fo
 
 
 def test_the_sphericity_rule():
-    found = policy.correction(np.array([0.5, 0.5, 0.01, 0.01, np.nan]), np.array([0.9, 0.7, 0.8, 0.7, 0.8]), "auto")
-    assert found.tolist() == ["none", "gg", "hf", "gg", "hf"]
+    p, epsilon = np.array([0.5, 0.5, 0.01, 0.01, np.nan]), np.array([0.9, 0.7, 0.8, 0.7, 0.8])
+    assert rules.correction(Sphericity(W=None, p=p, gg=epsilon, hf=None)).tolist() == ["none", "gg", "hf", "gg", "hf"]
 
 
 @pytest.mark.parametrize("family", scenarios.FAMILIES)
@@ -54,16 +55,17 @@ def test_the_calibration_equals_anova_sample_by_sample(family):
     every = list(scenarios.FAMILIES[family]())
     for scenario in every[:: len(every) // 2]:
         y = calibration.draw(scenario, 8)
-        analysis, roles = calibration.analyse(scenario, y), dict(scenario.roles)
+        model, decision = calibration.analyse(scenario, y)
+        roles = dict(scenario.roles)
         door = ak.regress if roles.pop("regression", False) else ak.anova
         tables = [door(f"y {scenario.formula}", scenario.frame.assign(y=sample), **roles).table for sample in y]
-        assert [table.test[0] for table in tables] == analysis.methods.tolist()
-        close([table.p for table in tables], np.array([analysis.result(t).p for t in analysis.model.plan.terms]).T)
+        assert [table.test[0] for table in tables] == [decision.methods[position].name for position in decision.chosen]
+        close([table.p for table in tables], np.array([decision.tests(model, t).p for t in model.plan.terms]).T)
 
 
 def test_the_choice_holds_its_level_where_f_does_not():
     scenario = next(s for s in scenarios.one_way() if s.name == "(10, 20, 40) SD (3, 1) normal")
-    p = calibration.p_values(calibration.analyse(scenario, calibration.draw(scenario, 4000)), ("a",))
+    p = calibration.p_values(*calibration.analyse(scenario, calibration.draw(scenario, 4000)), ("a",))
     assert np.mean(p["auto"] < 0.05) < 0.065 < 0.15 < np.mean(p["always F"] < 0.05)
 
 
@@ -73,8 +75,8 @@ def test_the_choice_holds_its_level_where_f_does_not():
 )
 def test_the_choice_holds_its_level_with_few_values_for_many_df(name):
     scenario = next(s for s in scenarios.small_cells() if s.name.startswith(name))
-    analysis = calibration.analyse(scenario, calibration.draw(scenario, 1000))
-    for p in (analysis.result(term).p for term in analysis.model.plan.terms):
+    model, decision = calibration.analyse(scenario, calibration.draw(scenario, 1000))
+    for p in (decision.tests(model, term).p for term in model.plan.terms):
         assert np.isfinite(p).all() and np.mean(p < 0.05) < 0.075
 
 

@@ -16,7 +16,7 @@ import pytest
 from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 from scipy import stats
-from support import close, crossed, repeated
+from support import close, crossed, repeated, require_r
 from wcwidth import wcswidth
 
 import anovakit as ak
@@ -126,9 +126,9 @@ def test_latex_compiles_with_its_labels(hostile, tmp_path):
     assert [label for label in LABELS if label not in text] == []
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 @pytest.mark.parametrize("name", [*REPORTS, "hostile"])
 def test_the_r_script_gives_our_numbers(name, hostile, tmp_path):
+    require_r()
     report = hostile if name == "hostile" else REPORTS[name]()
     output = subprocess.run(
         ["Rscript", report.save(tmp_path / "r.R")], capture_output=True, text=True, check=True

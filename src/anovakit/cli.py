@@ -5,10 +5,15 @@ import gc
 import io
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import __version__
-from .errors import AnovakitError, quietly
+from .errors import AnovakitError
+
+if TYPE_CHECKING:
+    from .api.report import Report
+
+Arguments: TypeAlias = dict[str, Any]  # as argparse gives and takes them
 
 _EXAMPLES = """examples:
   anovakit demo
@@ -21,11 +26,12 @@ _EXAMPLES = """examples:
   anovakit power --groups 4 --f 0.25 --power 0.8
 """
 _READING = ("sheet", "encoding", "sep", "decimal", "skip_rows")
+_DESIGN = ("subject", "within", "wide", "covariates")
 _FITTING = ("ss_type", "method", "alpha", "df_method", "seed", "correction", "missing")
 
 
 def _parser() -> argparse.ArgumentParser:
-    style: dict[str, Any] = {"epilog": _EXAMPLES, "formatter_class": argparse.RawDescriptionHelpFormatter}
+    style: Arguments = {"epilog": _EXAMPLES, "formatter_class": argparse.RawDescriptionHelpFormatter}
     parser = argparse.ArgumentParser(
         "anovakit", description="A formula and a table in, one checked report out.", **style
     )
@@ -37,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
 
     _output(command("demo", "analyse a textbook example"))
     anova = _model(command("anova", "analysis of variance: between, repeated, mixed, ANCOVA"))
-    names: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
+    names: Arguments = {"nargs": "+", "action": "extend", "metavar": "NAME"}
     design = anova.add_argument_group("design (separate several names by commas)")
     design.add_argument("--subject", **names, help="who was measured repeatedly; group,id where ids restart")
     design.add_argument("--within", **names, help="within factors; with --wide also NAME=LEVEL,LEVEL,...")
@@ -104,7 +110,7 @@ def _split(values: list[str]) -> list[str]:
     return values if len(values) > 1 else [part for part in values[0].split(",") if part.strip()]
 
 
-def _analyse(command: str, given: dict[str, Any]) -> Any:
+def _analyse(command: str, given: Arguments) -> "Report":
     from .api import front
     from .api.examples import example
     from .design.bind import Roles, columns_of
@@ -114,35 +120,39 @@ def _analyse(command: str, given: dict[str, Any]) -> Any:
     if command == "demo":
         return front.anova("y ~ group", example("toxin"))
     options = {name: given[name] for name in _FITTING if name in given}
-    options |= {name: _split(given[name]) for name in ("subject", "within", "wide", "covariates") if name in given}
+    options |= {name: _split(given[name]) for name in _DESIGN if name in given}
     if any("=" in value for value in given.get("within", ())):
-        options["within"] = {name: _split([levels]) for name, _, levels in (v.partition("=") for v in given["within"])}
-    reading = {name: given[name] for name in _READING if name in given}
+        factors = (value.partition("=") for value in given["within"])
+        options["within"] = {name: _split([levels]) for name, _, levels in factors}
     data = given["file"]
-    if reading:
+    if reading := {name: given[name] for name in _READING if name in given}:
         data = read_numbered(data, **reading, wanted=columns_of(parse(given["formula"]), Roles()))
-    return getattr(front, command)(given["formula"], data, **options)
+    door = front.anova if command == "anova" else front.regress
+    return door(given["formula"], data, **options)
 
 
-def _report(command: str, given: dict[str, Any]) -> str:
-    from .api.export import Export, destination
+def _report(command: str, given: Arguments) -> str:
+    from .api.export import Export
+    from .api.saving import destination, save
+    from .followups.pairs import posthoc
+    from .io.read import source_of
 
-    targets = [destination(path) for path in given.get("output", ())]
-    for target in targets:
-        if (
-            "file" in given
-            and os.path.exists(target)
-            and os.path.exists(given["file"])
-            and target.samefile(given["file"])
-        ):
-            raise AnovakitError(f"{target} is the data file. Save the report under another name.")
-    report = _analyse(command, given)
-    names = {"posthoc": "factor", "by": "by", "posthoc_method": "method", "control": "control"}
-    asked = {new: given[old] for old, new in names.items() if old in given}
-    if asked and "apa" in given:
+    # Before the analysis, which may take a while.
+    targets = [destination(path, source_of(given.get("file"))) for path in given.get("output", ())]
+    asks_for_pairs = not given.keys().isdisjoint(("posthoc", "by", "posthoc_method", "control"))
+    if asks_for_pairs and "apa" in given:
         raise AnovakitError("--apa words the default pairs. Leave it out to see the ones that you asked for.")
-    export = Export(report._review, [{"factor": None} | asked] if asked else [])
-    saved = [f"Saved {export.save(target)}" for target in targets]
+
+    report = _analyse(command, given)
+    result = report._result
+    asked = []
+    if asks_for_pairs:
+        procedure = given.get("posthoc_method", "auto")
+        asked.append(
+            posthoc(result.model, result.method, given.get("posthoc"), given.get("by"), procedure, given.get("control"))
+        )
+    export = Export(result, asked)
+    saved = [f"Saved {save(export, target)}" for target in targets]
     if "json" in given:
         return export.json().rstrip()
     if "apa" in given:
@@ -150,18 +160,16 @@ def _report(command: str, given: dict[str, Any]) -> str:
     return "\n".join(saved) or export.screen()
 
 
-def _power(given: dict[str, Any]) -> str:
+def _power(given: Arguments) -> str:
     import json
 
     from .api.planning import power
 
     as_json = given.pop("json", False)
     plan = power(**given)
-    return (
-        json.dumps({name: getattr(plan, name) for name in ("n", "total", "f", "eta2", "power")})
-        if as_json
-        else str(plan)
-    )
+    if as_json:
+        return json.dumps({name: getattr(plan, name) for name in ("n", "total", "f", "eta2", "power")})
+    return str(plan)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -172,8 +180,7 @@ def main(argv: list[str] | None = None) -> int:
     elif isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        with quietly():
-            print(_power(given) if command == "power" else _report(command, given), flush=True)
+        print(_power(given) if command == "power" else _report(command, given), flush=True)
     except AnovakitError as error:
         print(f"anovakit: {error}", file=sys.stderr)
         return 2

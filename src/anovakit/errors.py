@@ -1,26 +1,23 @@
 """The one error about a user's input, and the helpers that keep its messages alike."""
 
 import difflib
-import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
-from typing import Any
 
 
 class AnovakitError(ValueError):
     """Something is wrong with the input. The message names it, shows the evidence and gives the fix."""
 
 
-def listing(items: Iterable[Any], most: int = 8, quote: str = "") -> str:
+def listing(items: Iterable[object], most: int = 8, quote: str = "") -> str:
     """Items joined by commas, cut short after `most`."""
     words = [f"{quote}{item}{quote}" for item in items]
     rest = f" and {len(words) - most:,} more" if len(words) > most else ""
     return ", ".join(words[:most]) + rest
 
 
-def unknown(kind: str, name: Any, valid: Iterable[Any]) -> AnovakitError:
+def unknown(kind: str, name: object, valid: Iterable[object]) -> AnovakitError:
     """The error for a name that is not among `valid`, with the nearest one suggested."""
     words = [str(item) for item in valid]
     near = difflib.get_close_matches(str(name)[:100], words, n=1)
@@ -29,7 +26,7 @@ def unknown(kind: str, name: Any, valid: Iterable[Any]) -> AnovakitError:
     return AnovakitError(f"There is no {kind} `{name}`.{hint} {choices}")
 
 
-def one_of(kind: str, value: Any, valid: Iterable[Any]) -> None:
+def one_of(kind: str, value: object, valid: Iterable[object]) -> None:
     """Refuse an option that has none of the valid values."""
     choices = list(valid)
     if isinstance(value, bool) or not isinstance(value, str | int) or value not in choices:
@@ -42,13 +39,3 @@ def optional(module: str, package: str, purpose: str) -> ModuleType:
         return import_module(module)
     except ImportError:
         raise AnovakitError(f"{purpose} needs {package}. Install it with: pip install {package}") from None
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Keep the warnings of the wrapped libraries from the user. What matters is reported as a note."""
-    import numpy as np
-
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore")
-        yield

@@ -1,7 +1,7 @@
 """Something to tell the reader, on its way to the catalogue that words it in their language."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
 from .aliases import Label
@@ -25,6 +25,10 @@ class Message:
     facts: Mapping[str, Any] = field(default_factory=dict)
     for_paper: bool = False  # it belongs in a manuscript; otherwise it is advice to the analyst
     urgent: bool = False  # it must be read before the result
+    advice: "Message | None" = None  # what the analyst can do about it, where the catalogue's `<key>.advice` cannot say
+
+    def with_advice(self, advice: "Message") -> "Message":
+        return replace(self, advice=advice)
 
 
 def message(key: str, /, **facts: object) -> Message:
@@ -45,3 +49,8 @@ def alert(key: str, /, **facts: object) -> Message:
 def caution(key: str, /, **facts: object) -> Message:
     """A limit of the result that stands before it, in a paper too."""
     return Message(key, facts, for_paper=True, urgent=True)
+
+
+def span(least: int, most: int) -> Message:
+    """A range of counts, which may be one count."""
+    return message("span.one" if least == most else "span.range", least=least, most=most)

@@ -1,1 +1,1 @@
-"""The pipeline: fit, check the assumptions, decide, and answer follow-up questions."""
+"""The pipeline from clean rows to a `Result`, and everything that a result holds."""

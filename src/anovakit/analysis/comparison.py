@@ -1,51 +1,67 @@
 """The F test of two nested models."""
 
 import numpy as np
-import pandas as pd
 
+from ..aliases import Array
+from ..choice.candidates import requested
+from ..design.study import Study
 from ..engines.fit import Hypothesis
-from ..errors import AnovakitError, one_of
+from ..errors import AnovakitError
 from . import guards
-from .coefficients import require_rows, total_ss
-from .findings import Findings
-from .model import Model
-from .options import Options
+from .result import Result
+
+_INSIDE = 1e-8  # a column of length 1 lies in the larger model when its projection loses no more than this
 
 
-def compare(smaller: Findings, larger: Findings, method: str) -> pd.Series:
-    one_of("method", method, ("classical", "hc3"))
-    for found in (smaller, larger):
-        require_rows(found, "Comparing models")
-        if found.plan.within:
-            raise AnovakitError("Repeated-measures models are always fully crossed. Read each term's test in `table`.")
-    if smaller.plan.formula.random != larger.plan.formula.random:
+def compare(smaller: Result, larger: Result, name: str) -> dict[str, float]:
+    """`name` is the method, which a mixed model does not need."""
+    _refuse_unlike(smaller, larger)
+    model = larger.model
+    hypothesis = _what_is_added(smaller, larger)
+    ss = np.nan
+    method = larger.method
+    if method.has_sums_of_squares:
+        ss = model.sums_of(hypothesis).ss[0]
+        method = requested(model, name)
+        if method.obstacle(model):
+            raise AnovakitError(f"`{model.plan.outcome}` {guards.outcome_faults(model, method)[0]}")
+    test = method.test(model, hypothesis)
+    statistics = {"F": test.statistic[0], "df1": test.df1[0], "df2": test.df2[0], "p": test.p[0]}
+    return statistics | {"ss": ss, "r2_change": ss / model.total_ss}
+
+
+def _given_order(study: Study) -> Array:
+    """Where each of the user's rows stands among the rows sorted by cell."""
+    return np.arange(study.n) if study.order is None else study.order.argsort()
+
+
+def _refuse_unlike(smaller: Result, larger: Result) -> None:
+    one, two = (result.model.study for result in (smaller, larger))
+    rows_one = one.require_rows("Comparing models").take(_given_order(one))
+    rows_two = two.require_rows("Comparing models").take(_given_order(two))
+    if one.plan.within or two.plan.within:
+        raise AnovakitError("Repeated-measures models are always fully crossed. Read each term's test in `table`.")
+    if one.plan.formula.random != two.plan.formula.random:
         raise AnovakitError("The two models have different random terms. Give them the same, and vary the fixed ones.")
-    small, large = (
-        np.arange(f.study.n) if f.study.order is None else f.study.order.argsort() for f in (smaller, larger)
-    )
-    one, two = smaller.study.bound.rows, larger.study.bound.rows
-    if len(one) != len(two) or not one.labels[small].equals(two.labels[large]):
+    if not rows_one.labels.equals(rows_two.labels):
         raise AnovakitError(
-            f"The two models were not fitted to the same rows ({len(one):,} and {len(two):,}). Drop the rows with "
+            f"The two models were not fitted to the same rows ({one.n:,} and {two.n:,}). Drop the rows with "
             "a missing value in any column of the larger model, and fit both to what is left."
         )
-    if not np.array_equal(one.y[:, small], two.y[:, large]):
+    if not np.array_equal(rows_one.y, rows_two.y):
         raise AnovakitError("The two models have different outcome values. Fit both to the same outcome and rows.")
-    design = larger.model.design
-    columns = np.empty((smaller.model.design.rank, len(two)))
-    columns[:, large] = smaller.model.design.dense()[small].T
-    inside = design.project(columns)
-    if np.abs(np.square(inside).sum(1) - 1).max() > 1e-8 or len(inside) == design.rank:
+
+
+def _what_is_added(smaller: Result, larger: Result) -> Hypothesis:
+    """The part of the larger design that is orthogonal to the smaller one."""
+    small = smaller.model.design
+    large = larger.model.design
+    columns = np.empty((small.rank, small.study.n))
+    columns[:, _given_order(large.study)] = small.dense()[_given_order(small.study)].T
+    projected = large.project(columns)
+    if np.abs(np.square(projected).sum(1) - 1).max() > _INSIDE or small.rank == large.rank:
         raise AnovakitError(
             f'"{smaller.plan.formula.text}" is not nested in "{larger.plan.formula.text}". Pass the smaller model '
             "first; the larger must have all of its terms and more. For other pairs, compare `fit.aic`."
         )
-    hypothesis = Hypothesis(np.linalg.svd(inside).Vh[len(inside) :], np.eye(1))
-    method = "mixed" if larger.plan.is_mixed_model else method
-    model = Model(larger.study, Options(method=method)) if method == "hc3" else larger.model
-    if method == "hc3" and (obstacle := guards.robust_obstacle(model, method)[1]):
-        raise AnovakitError(f"`{larger.plan.outcome}` {guards.no_robust_test(method, obstacle)}")
-    test = model.test(hypothesis, method)
-    ss = np.nan if method == "mixed" else larger.model.sums_of(hypothesis).ss[0]
-    values = {"F": test.statistic[0], "df1": test.df1[0], "df2": test.df2[0], "p": test.p[0]}
-    return pd.Series(values | {"ss": ss, "r2_change": ss / total_ss(larger)}, dtype=float)
+    return Hypothesis(np.linalg.svd(projected).Vh[small.rank :], np.eye(1))

@@ -1,81 +1,130 @@
 """Each term under the other defensible analyses."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from ..aliases import Array
+from ..choice.decision import Decision
 from ..design.assemble import assemble
 from ..engines.hypotheses import term_hypotheses
+from ..engines.model import Model
 from ..errors import AnovakitError
-from ..formula.terms import Term, spell
-from . import guards, policy
-from .findings import Findings
-from .model import Result
-from .pipeline import analyse_study
+from ..followups.influence import Diagnostics, diagnose
+from ..formula.terms import Term
+from ..methods.method import Method, Tests
+from ..options import SsType
+from . import guards
+from .conclusions import first_test
+from .finding import Alternative
 
-COLUMNS = ("term", "test", "statistic", "df1", "df2", "p", "agrees")
+if TYPE_CHECKING:
+    from .result import Result
+
+# A permutation test costs thousands of fits, so it runs only where it could tell something new.
+_MOST_TERMS = 15
 _ALWAYS_PERMUTE = 60  # values
 _PERMUTE_IF_NOT_NORMAL = 600
+_SAME = 1e-6  # statistics this close are one test under two names
 
 
-def sensitivity(found: Findings, unusual: Array) -> pd.DataFrame:
-    """`unusual` marks the units that are outliers or influential."""
-    rows = []
-    alternatives = list(_alternatives(found, unusual))
-    for term in found.plan.terms:
-        for name, results in alternatives:
-            if term in results and not np.isnan(results[term].p[0] + found.results[term].p[0]):
-                statistic, df1, df2, p = (float(values[0]) for values in results[term][:4])
-                rows.append(
-                    (spell(term), name, statistic, df1, df2, p, (p < found.options.alpha) == found.significant(term))
-                )
-    table = pd.DataFrame(rows, columns=COLUMNS)
-    return table if rows else table.astype(dict.fromkeys(COLUMNS[2:6], float) | {"agrees": bool})
+class _Rival(NamedTuple):
+    name: str
+    method: Method
+    tests: dict[Term, Tests]
 
 
-def permutes(found: Findings) -> bool:
-    """Whether the data are small enough, or odd enough, for a permutation test to stand beside the report's."""
-    if found.study.rows is None or found.plan.is_mixed_model or len(found.plan.terms) > 15:
-        return False
-    not_normal = found.analysis.shape[0].p[0] < policy.LEVEL
-    return found.study.rows.y.size <= (_PERMUTE_IF_NOT_NORMAL if not_normal else _ALWAYS_PERMUTE)
+class Sensitivity:
+    """The other analyses of one outcome, which are run when the first of them is needed."""
 
+    def __init__(
+        self,
+        model: Model,
+        decision: Decision,
+        tests: dict[Term, Tests],
+        analyse_complete_cases: "Callable[[], Result] | None",
+    ) -> None:
+        self._model = model
+        self._decision = decision
+        self._tests = tests
+        self._analyse_complete_cases = analyse_complete_cases
 
-def _alternatives(found: Findings, unusual: Array) -> Iterator[tuple[str, dict[Term, Result]]]:
-    model, plan, method = found.model, found.plan, found.method
+    def alternatives(self, term: Term) -> list[Alternative]:
+        alpha = self._model.options.alpha
+        own_p = float(self._tests[term].p[0])
+        alternatives = []
+        for rival in self._rivals:
+            if term in rival.tests:
+                test = first_test(rival.method, rival.tests[term])
+                if not np.isnan(test.p + own_p):
+                    alternatives.append(Alternative(rival.name, test, (test.p < alpha) == (own_p < alpha)))
+        return alternatives
 
-    if not plan.is_mixed_model:
-        robust, ranks = policy.robust_method(plan), policy.rank_method(plan) if found.study.rows else None
-        robust = robust if robust and guards.robust_obstacle(model, robust)[0][0] else None
-        for other in ("classical", robust, ranks, "permutation" if permutes(found) else None):
-            if other and other != method:
-                yield other, {term: model.test_term(term, other) for term in plan.terms}
-        spherical = [term for term, hypothesis in model.hypotheses.items() if len(hypothesis.within) > 1]
-        for correction in ("none", "gg", "hf") if method == "classical" else ():
-            others = [term for term in spherical if found.results[term].correction[0] != correction]
-            name = "uncorrected" if correction == "none" else correction
-            yield name, {term: model.test_term(term, method, correction) for term in others}
-    if found.complete_cases is not None:
-        yield "complete cases", found.complete_cases.results
-    other_type = 3 if found.options.ss_type == 2 else 2
-    # With a covariate in an interaction, Type III tests the others where it is 0, which is no fair rival.
-    fair = other_type == 2 or not any(len(term) > 1 and set(term) & set(plan.covariates) for term in plan.coded_terms)
-    if len(plan.terms) > 1 and fair and not (other_type == 3 and model.design.null.size):
-        asked = term_hypotheses(model.design, other_type) if method != "permutation" else {}
-        results = {term: model.test(hypothesis, method) for term, hypothesis in asked.items()}
-        differs = {
-            t: r for t, r in results.items() if not np.isclose(r.statistic, found.results[t].statistic, rtol=1e-6)
-        }
-        yield f"type {other_type}", differs
-    if unusual.any():
-        options = replace(found.options, method="auto" if plan.is_mixed_model else method)
+    @property
+    def permutes(self) -> bool:
+        """Whether the data are small enough, or odd enough, for a permutation test to stand beside the report's."""
+        if self._decision.candidates.permutation is None or len(self._tests) > _MOST_TERMS:
+            return False
+        most = _PERMUTE_IF_NOT_NORMAL if self._decision.checks.shape[0].failed else _ALWAYS_PERMUTE
+        return self._model.study.bound.rows.y.size <= most
+
+    @cached_property
+    def diagnostics(self) -> Diagnostics | None:
+        return diagnose(self._model, self._decision.method) if self._model.study.has_rows else None
+
+    @cached_property
+    def complete_cases(self) -> "Result | None":
+        """The analysis of the complete subjects, beside a model that keeps them all."""
         try:
-            yield (
-                "without outliers",
-                Findings(analyse_study(assemble(found.study.bound.select(~unusual)), options)).results,
-            )
+            return self._analyse_complete_cases() if self._analyse_complete_cases else None
+        except AnovakitError:
+            return None
+
+    @cached_property
+    def _rivals(self) -> list[_Rival]:
+        rivals = list(self._other_methods())
+        if self.complete_cases:
+            rivals.append(_Rival("complete cases", self.complete_cases.method, self.complete_cases.tests))
+        return [*rivals, *self._other_sums_of_squares(), *self._without_outliers()]
+
+    def _other_methods(self) -> Iterator[_Rival]:
+        model = self._model
+        own = self._decision.method
+        ordinary, robust, ranks, permutation = self._decision.candidates
+        for other in (ordinary, robust, ranks, permutation if self.permutes else None):
+            if other and other.name != own.name and other.obstacle(model) is None:
+                yield _Rival(other.name, other, other.test_terms(model))
+        for name, tests in own.variants(model).items():
+            yield _Rival(name, own, tests)
+
+    def _other_sums_of_squares(self) -> Iterator[_Rival]:
+        model = self._model
+        plan = model.plan
+        method = self._decision.method
+        if len(plan.terms) < 2 or method.is_costly:
+            return
+        ss_type: SsType = 3 if model.options.ss_type == 2 else 2
+        # With a covariate in an interaction, Type III tests the others where it is 0, which is no fair rival.
+        covariate_interacts = any(len(term) > 1 and set(term) & set(plan.covariates) for term in plan.coded_terms)
+        if ss_type == 3 and (covariate_interacts or model.design.null.size):
+            return
+        different = {}
+        for term, hypothesis in term_hypotheses(model.design, ss_type).items():
+            tests = method.test(model, hypothesis)
+            if not np.isclose(tests.statistic, self._tests[term].statistic, rtol=_SAME):
+                different[term] = tests
+        yield _Rival(f"type {ss_type}", method, different)
+
+    def _without_outliers(self) -> Iterator[_Rival]:
+        if self.diagnostics is None or not self.diagnostics.unusual.any():
+            return
+        method = self._decision.method
+        usual = np.flatnonzero(~self.diagnostics.unusual.any(1))
+        try:
+            trimmed = Model(assemble(self._model.study.bound.select(usual)), self._model.options)
+            guards.check_design(trimmed)
+            if not any(guards.outcome_faults(trimmed, method)):
+                yield _Rival("without outliers", method, method.test_terms(trimmed))
         except AnovakitError:
             return  # what remains cannot be analysed, so there is no such alternative

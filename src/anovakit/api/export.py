@@ -1,175 +1,186 @@
-"""A report to its output formats, and those to a file."""
+"""A result to its output formats."""
 
 import json
-import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isfinite
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
 import pandas as pd
 
 from .. import __version__
-from ..analysis import pairs
-from ..analysis.coefficients import require_rows, variance_components
-from ..analysis.review import Review
-from ..analysis.selection import compared
-from ..document import reasons
-from ..document.apa import apa
-from ..document.blocks import Document, Figure
-from ..document.compose import compose
-from ..document.notes import words
-from ..document.rscript import r_script
-from ..document.tables import Tables
-from ..errors import AnovakitError, listing
+from ..analysis import charts
+from ..analysis.finding import FollowUp, PairsFollowUp
+from ..analysis.residual_charts import residual_chart
+from ..analysis.result import Result
+from ..document.blocks import Document, Picture
+from ..document.compose import Pictures, compose, shown_follow_ups
+from ..document.overview import design_name
+from ..document.paper import results_paragraphs
+from ..document.wording import Wording
+from ..errors import optional
+from ..followups.pairs import Pairs
+from ..followups.records import Records, column
 from ..io.columns import label
-from ..render import excel as workbook
-from ..render import html, latex, markdown, text, word
+from ..message import Message
+from ..methods.rscript import RPairs, RScript
+from ..render import html, latex, markdown, text
 
-SUFFIXES = (".html", ".htm", ".docx", ".md", ".tex", ".xlsx", ".json", ".txt", ".r")
-_ON_SCREEN, _IN_FILES = 40, 2_000  # rows of a table
+# Rows of a table:
+_ON_SCREEN = 40
+_IN_FILES = 2_000
+
+JsonRows = list[dict[str, object]]
 
 
-def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    """Rows as plain values that strict JSON can hold: what is missing or infinite is None."""
+def _json_value(value: object) -> object:
+    """What strict JSON can hold: a missing or infinite number is None."""
+    if isinstance(value, float):
+        return value if isfinite(value) else None
+    return value if value is None or isinstance(value, str | int) else label(value)
 
-    def plain(value: Any) -> Any:
-        if isinstance(value, float):
-            return value if isfinite(value) else None
-        return value if value is None or isinstance(value, str | int) else label(value)
 
-    return [{name: plain(value) for name, value in row.items()} for row in frame.to_dict("records")]
+def _json_rows(frame: pd.DataFrame) -> JsonRows:
+    return [{str(name): _json_value(value) for name, value in row.items()} for row in frame.to_dict("records")]
+
+
+def _json_follow_up(item: FollowUp) -> tuple[str, str, Records]:
+    """Its kind, what it is of, and its rows."""
+    if isinstance(item, PairsFollowUp):
+        return "pairs", ":".join(item.pairs.varied), item.pairs.records
+    return item.kind, item.variable, item.records
 
 
 class Export:
-    """`asked` holds arguments of `posthoc`, whose tables replace the pairs that are shown unasked."""
+    """`asked` holds pairs that replace those which are shown unasked."""
 
-    def __init__(self, review: Review, asked: Sequence[dict[str, Any]] = ()) -> None:
-        self.review, self.found = review, review.found
-        design = self.found.model.design
-        self.asked = [(*compared(design, a["factor"], a.get("by")), pairs.posthoc(self.found, **a)) for a in asked]
+    def __init__(self, result: Result, asked: Sequence[Pairs] = ()) -> None:
+        self.result = result
+        self.asked = asked
+        self.wording = Wording(result.model.options.alpha)
 
-    def document(self, most_rows: int = _IN_FILES, figures: Sequence[str] = ()) -> Document:
-        tables = Tables(self.review, most_rows)
-        asked = [tables.pairs(" × ".join(names), by, table) for names, by, table in self.asked]
-        drawn = {name: figure for name in figures if (figure := self._figure(name))}
-        return compose(self.review, most_rows, drawn, asked)
+    def sentences(self, messages: Sequence[Message]) -> tuple[str, ...]:
+        return tuple(str(self.wording.text(one)) for one in messages)
 
-    def _figure(self, name: str) -> Figure | None:
-        from ..plot import diagnostics, effects
+    def assumptions(self) -> pd.DataFrame:
+        records = self.result.assumptions
+        return Records({**records.columns, "detail": column(self.sentences(list(records["detail"])))}).frame()
 
-        seen, plan = self.review.diagnostics, self.found.plan
-        if name == "main" and (plan.factors or (plan.covariates and seen is not None)):
-            figure, caption = effects.plot(self.found, None, None, None, True, None, None)
-            return Figure(caption, figure.png())
-        if name == "diagnostics" and seen is not None:
-            return Figure(diagnostics.CAPTION, diagnostics.plot(self.found, seen).png())
-        return None
+    def _document(self, most_rows: int = _IN_FILES, pictures: Pictures = Pictures()) -> Document:  # noqa: B008
+        return compose(self.result, self.wording, most_rows, pictures, self.asked)
+
+    def _main_picture(self) -> Picture | None:
+        from ..plot import canvas, effects
+
+        model = self.result.model
+        if not (model.plan.factors or (model.plan.covariates and model.study.has_rows)):
+            return None
+        chart = charts.chart(model, self.result.method, charts.assign_roles(model, None, None, None))
+        return Picture(effects.caption(chart, self.wording), canvas.png(effects.draw(chart, self.wording)))
+
+    def _both_pictures(self) -> Pictures:
+        from ..plot import canvas, diagnostics
+
+        if self.result.diagnostics is None:
+            return Pictures(self._main_picture())
+        figure = diagnostics.draw(residual_chart(self.result.model.study, self.result.diagnostics), self.wording)
+        return Pictures(self._main_picture(), Picture(self.wording.line("figure.diagnostics"), canvas.png(figure)))
 
     def screen(self) -> str:
-        return text.render(self.document(_ON_SCREEN))
+        return text.render(self._document(_ON_SCREEN))
 
     def notebook(self) -> str:
-        return html.fragment(self.document(_ON_SCREEN, ["main"]))
+        return html.fragment(self._document(_ON_SCREEN, Pictures(self._main_picture())))
+
+    def text(self) -> str:
+        return text.render(self._document()) + "\n"
 
     def html(self, figures: bool = True) -> str:
-        return html.render(self.document(figures=["main", "diagnostics"] * figures))
+        return html.render(self._document(pictures=self._both_pictures() if figures else Pictures()))
 
     def markdown(self) -> str:
-        return markdown.render(self.document())
+        return markdown.render(self._document())
 
     def latex(self, standalone: bool = True) -> str:
-        return (latex.render if standalone else latex.fragment)(self.document())
+        document = self._document()
+        return latex.render(document) if standalone else latex.fragment(document)
+
+    def word(self) -> bytes:
+        optional("docx", "python-docx", "Saving a Word file")
+        from ..render import word
+
+        return word.render(self._document(pictures=self._both_pictures()))
 
     def r(self) -> str:
-        require_rows(self.found, "The R script")
-        return r_script(self.review)
+        result = self.result
+        script = RScript(result.model)
+        shown = [item.pairs for item in shown_follow_ups(result, ()) if isinstance(item, PairsFollowUp)]
+        lines = [
+            f"# {self.wording.line('script.title', design=design_name(result.plan))}",
+            'options(contrasts = c("contr.sum", "contr.poly"), digits = 10)',
+            "",
+            *script.data(),
+            "",
+            *result.method.r_code(script, [RPairs(pairs.varied[0], pairs.procedure) for pairs in shown]),
+        ]
+        return "\n".join(lines) + "\n"
 
-    def tables(self) -> dict[str, list[dict[str, Any]]]:
-        found, review = self.found, self.review
+    def _tables(self) -> dict[str, JsonRows]:
+        result = self.result
         frames = {
-            "table": found.table,
-            "classical": found.classical,
-            "effect_sizes": found.effect_sizes,
-            "assumptions": reasons.assumptions(found),
-            "sphericity": found.sphericity,
-            "descriptives": found.descriptives,
-            "coefficients": review.coefficients,
-            "fit": review.fit.to_frame().T,
-            "sensitivity": review.sensitivity,
-            "variance_components": variance_components(found),
+            "table": result.table.frame(),
+            "classical": result.classical.frame(),
+            "effect_sizes": result.effect_sizes.frame(),
+            "assumptions": self.assumptions(),
+            "sphericity": result.sphericity.frame(),
+            "descriptives": result.descriptives.frame(),
+            "coefficients": result.coefficients.frame(),
+            "fit": pd.DataFrame([result.goodness], dtype=float),
+            "sensitivity": result.sensitivity.frame(),
+            "variance_components": result.variance_components.frame(),
         }
-        return {name: records(frame) for name, frame in frames.items()}
+        return {name: _json_rows(frame) for name, frame in frames.items()}
 
-    def follow_ups(self) -> list[dict[str, Any]]:
-        usual = [item for item in self.review.follow_ups if not (self.asked and item.kind == "pairs")]
-        found = [(item.kind, item.subject, item.by, item.table) for item in usual]
-        found += [("pairs", ":".join(names), by, table) for names, by, table in self.asked]
-        return [{"kind": kind, "of": of, "by": list(by), "rows": records(table)} for kind, of, by, table in found]
-
-    def dictionary(self) -> dict[str, Any]:
-        options, tables = self.found.options, self.tables()
+    def dictionary(self) -> dict[str, object]:
+        result = self.result
+        tables = self._tables()
+        follow_ups = [
+            {"kind": kind, "of": of, "by": list(records.keys), "rows": _json_rows(records.frame())}
+            for kind, of, records in map(_json_follow_up, shown_follow_ups(result, self.asked))
+        ]
         return {
             "anovakit": __version__,
-            "formula": self.found.plan.formula.text,
-            "alpha": float(options.alpha),
-            "ss_type": int(options.ss_type),
+            "formula": result.plan.formula.text,
+            "alpha": float(result.outline.alpha),
+            "ss_type": int(result.outline.ss_type),
             **tables,
             "fit": tables["fit"][0],
-            "follow_ups": self.follow_ups(),
-            "decisions": list(reasons.decisions(self.found)),
-            "cautions": reasons.cautions(self.found),
-            "notes": [words(item) for item in self.review.notes],
-            "apa": apa(self.review),
+            "follow_ups": follow_ups,
+            "decisions": list(self.sentences(result.decisions)),
+            "cautions": list(self.sentences(result.cautions)),
+            "notes": list(self.sentences(result.notes)),
+            "apa": "\n\n".join(map(str, results_paragraphs(result, self.wording))),
         }
 
     def json(self) -> str:
         return json.dumps(self.dictionary(), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
     def workbook(self) -> bytes:
-        tables = self.tables()
-        for i, item in enumerate(self.follow_ups(), 1):
-            tables[f"{i} {item['kind']} {item['of']}"] = item["rows"]
-        return workbook.render(self.document(1), tables)
+        from ..render import excel
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
-        target = destination(path)
-        makers: dict[str, Any] = {
-            ".html": self.html,
-            ".htm": self.html,
-            ".docx": lambda: word.render(self.document(figures=["main", "diagnostics"])),
-            ".md": self.markdown,
-            ".tex": self.latex,
-            ".xlsx": self.workbook,
-            ".json": self.json,
-            ".txt": lambda: text.render(self.document()) + "\n",
-            ".r": self.r,
-        }
-        content = makers[target.suffix.lower()]()
-        write_atomically(target, content if isinstance(content, bytes) else content.encode(errors="replace"))
-        return target
+        tables = self._tables()
+        follow_ups = map(_json_follow_up, shown_follow_ups(self.result, self.asked))
+        for number, (kind, of, records) in enumerate(follow_ups, 1):
+            tables[f"{number} {kind} {of}"] = _json_rows(records.frame())
+        return excel.render(self._document(most_rows=1), tables)  # the sheets hold the tables
 
 
-def destination(path: str | os.PathLike[str]) -> Path:
-    target = Path(os.path.expanduser(path)) if isinstance(path, str | os.PathLike) else Path()
-    if target.suffix.lower() not in SUFFIXES:
-        raise AnovakitError(f"The suffix of {str(path)!r} picks no format. Use one of {listing(SUFFIXES, 12)}.")
-    return target
-
-
-def write_atomically(target: Path, content: bytes) -> None:
-    """The file is whole or untouched: it is written beside its place, then moved there."""
-    real = target.resolve()
-    try:
-        with TemporaryDirectory(dir=real.parent, prefix=".anovakit-") as folder:
-            draft = Path(folder, "draft")
-            draft.write_bytes(content)
-            if real.exists():
-                draft.chmod(real.stat().st_mode)
-            os.replace(draft, real)
-    except OSError as error:
-        raise AnovakitError(
-            f"{target} could not be written ({error.strerror}). Check that its folder exists and can be written "
-            "to, and that the file is not open in another program."
-        ) from None
+FORMATS: dict[str, Callable[[Export], str | bytes]] = {
+    ".html": Export.html,
+    ".htm": Export.html,
+    ".docx": Export.word,
+    ".md": Export.markdown,
+    ".tex": Export.latex,
+    ".xlsx": Export.workbook,
+    ".json": Export.json,
+    ".txt": Export.text,
+    ".r": Export.r,
+}

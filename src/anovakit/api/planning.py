@@ -7,10 +7,10 @@ from numbers import Real
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
-from ..analysis.options import check_alpha
-from ..document.planning import power_sentence
+from ..document.wording import Wording
 from ..engines.power import LARGEST_N, PlannedTest
 from ..errors import AnovakitError, one_of, unknown
+from ..options import check_alpha
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -61,7 +61,12 @@ class Power:
         return self.f**2 / (1 + self.f**2)
 
     def __repr__(self) -> str:
-        return power_sentence(self.test, self.n, self.f, self.power)
+        test = self.test
+        wording = Wording(test.alpha)
+        size = {"n": self.n, "total": self.total, "groups": test.groups}
+        key = "power.groups" if test.groups > 1 else "power.one_group"
+        plan = wording.line(key, f=self.f, eta2=self.eta2, power=self.power, **size)
+        return f"{plan}\n{wording.line('power.test', df1=test.df1, df2=test.df2(self.n), alpha=test.alpha)}"
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
         """The power curve, with those of an effect a quarter larger and a quarter smaller.
@@ -77,9 +82,9 @@ class Power:
         >>> figure.axes[0].get_xlabel()
         'n per group'
         """
-        from ..plot.power_curve import plot
+        from ..plot.power_curve import draw
 
-        return plot(self.test, self.n, self.f, ax)
+        return draw(self.test.curves(self.n, self.f), Wording(self.test.alpha), ax)
 
 
 def power(

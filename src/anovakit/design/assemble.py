@@ -13,8 +13,8 @@ from ..aliases import Array
 from ..errors import AnovakitError
 from ..io.columns import Levels, label
 from ..message import message
+from ..numerics import inf_where_too_large
 from .covariates import Covariates, needed_products, refuse_undefined, transform
-from .overflow import inf_where_too_large
 from .reduce import cell_starts, centre_in_cells, combine, renumber, summarise, within_basis
 from .study import Bound, Plan, Rows, Study
 

@@ -14,8 +14,7 @@ from ..errors import AnovakitError
 from ..formula.syntax import Node
 from ..formula.terms import Term
 from ..formula.variables import Variable, evaluate, function_name
-from ..numerics import nan_where_undefined
-from .overflow import inf_where_too_large
+from ..numerics import inf_where_too_large, nan_where_undefined
 
 # One column of each of a term's covariates, as (name, position): x:poly(z, 2) has two such products.
 Product: TypeAlias = tuple[tuple[str, int], ...]

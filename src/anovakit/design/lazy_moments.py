@@ -21,7 +21,7 @@ import pandas as pd
 
 from ..aliases import Array
 from ..io import lazy
-from .overflow import inf_where_too_large
+from ..numerics import inf_where_too_large
 from .reduce import Cells, from_moments, r_factor
 
 MOST_CELLS = 40_000  # that may come back from an engine

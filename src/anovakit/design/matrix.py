@@ -16,6 +16,7 @@ from .. import limits
 from ..aliases import Array
 from ..errors import AnovakitError
 from ..formula.terms import Term
+from ..numerics import inf_where_too_large
 from .coding import Coding
 from .reduce import equal_cells
 from .study import Study
@@ -124,7 +125,7 @@ class Design:
         outside = np.linalg.norm(self.ones - self.basis @ self.constant)
         self.has_constant = bool(outside < _INSIDE_SPAN * length)
 
-    @np.errstate(over="ignore", invalid="ignore")  # an overflow shows in `scale`, and is refused there
+    @inf_where_too_large
     def _reduced(self) -> tuple[Array, Array, Array]:
         """`matrix`, `scale` and `ones`."""
         cells = self.study.cells

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..aliases import Array
-from .overflow import inf_where_too_large
+from ..numerics import inf_where_too_large
 
 _CHUNK_ROWS = 1_024  # of one QR, sized for the processor's cache
 _CHUNK_ROWS_PER_COLUMN = 8  # a chunk shrinks to a square, so it must be much taller than wide

@@ -64,6 +64,11 @@ class Plan:
         return len(self.coded_terms) == 2 ** len(self.coded) - 1  # a term for each non-empty set of factors
 
     @property
+    def reads_as_regression(self) -> bool:
+        """Whether the report leads with coefficients rather than with means."""
+        return self.regression or not self.factors
+
+    @property
     def is_one_way(self) -> bool:
         return self.is_factorial and len(self.factors) == 1
 

@@ -13,10 +13,9 @@ from ..aliases import Array
 from ..errors import AnovakitError, listing
 from ..formula.terms import Term, spell
 from ..io.columns import Levels, label
-from ..message import Message, message, statement
-from ..numerics import quotient
+from ..message import Message, message, span, statement
+from ..numerics import inf_where_too_large, quotient
 from .assemble import without_unused_levels
-from .overflow import inf_where_too_large
 from .reduce import combine, first_of_each
 from .study import Bound, Plan, Rows
 
@@ -167,7 +166,7 @@ def _average(y: Array, slot: Array, slot_count: int) -> tuple[Array, Array]:
 
 def _trials_averaged(counts: Array) -> Message:
     observed = counts[counts > 0]
-    return statement("trials_averaged", rows=int(observed.sum()), least=int(observed.min()), most=int(observed.max()))
+    return statement("trials_averaged", rows=int(observed.sum()), each=span(int(observed.min()), int(observed.max())))
 
 
 def crossed(plan: Plan) -> tuple[Term, ...]:

@@ -11,10 +11,10 @@ from ..errors import AnovakitError
 from ..formula.terms import Formula
 from ..io.columns import EXACT_INTEGERS, as_numbers, pick
 from ..message import message
+from ..numerics import inf_where_too_large
 from .assemble import without_unused_levels
 from .bind import Roles, bind
 from .covariates import Covariates
-from .overflow import inf_where_too_large
 from .reduce import combine, from_moments
 from .study import Study
 

@@ -9,7 +9,7 @@ from ..aliases import Array
 from ..io.columns import Levels, label, tidy
 from ..io.spelling import MISSING_NUMBERS
 from ..message import Message, alert
-from .overflow import inf_where_too_large
+from ..numerics import inf_where_too_large
 from .study import Plan
 
 _ID_NAME = re.compile(

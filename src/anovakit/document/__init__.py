@@ -1,1 +1,1 @@
-"""Findings to headings, sentences and tables: the only layer that words a result."""
+"""Results to headings, sentences and tables. This layer reads results and computes no statistic."""

@@ -1,11 +1,14 @@
-"""What a report is made of. Blocks know no format, and all their text is plain."""
+"""What a report is made of. Blocks know no format."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
 
+GLUE = "\u00a0"  # a space at which no line may break, as in "p = .03"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_SYMBOL = re.compile(r"(?<![\w'’])(F|t|H|p|W|M|Mdn|SD|SE|b|d|r|z|n|N|R)(?=²? [=<>] |\(\d)")
-SYMBOL_HEADS = frozenset(("F", "t", "H", "p", "W", "z", "d", "r", "n", "df", "SD", "SE", "SS", "MS", "f", "b"))
+
+Style: TypeAlias = Literal["plain", "italic", "subscript"]
 
 
 def printable(text: str) -> str:
@@ -13,9 +16,45 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
-def emphasis(text: str) -> list[tuple[str, bool]]:
-    """Text in runs, with the statistical symbols that APA style sets in italics marked."""
-    return [(part, i % 2 == 1) for i, part in enumerate(_SYMBOL.split(printable(text))) if part]
+class Run(NamedTuple):
+    text: str
+    style: Style = "plain"
+
+
+@dataclass(frozen=True)
+class Text:
+    """Prose in runs of one style. Only the catalogue sets a style, so a user's names are always plain."""
+
+    runs: tuple[Run, ...] = ()
+
+    @classmethod
+    def of(cls, runs: Iterable[Run]) -> "Text":
+        """With neighbours of one style merged."""
+        merged: list[Run] = []
+        for run in runs:
+            if merged and merged[-1].style == run.style:
+                merged[-1] = Run(merged[-1].text + run.text, run.style)
+            elif run.text:
+                merged.append(run)
+        return cls(tuple(merged))
+
+    @classmethod
+    def plain(cls, text: str) -> "Text":
+        return cls.of([Run(text)])
+
+    @property
+    def glued(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+    def __str__(self) -> str:
+        return self.glued.replace(GLUE, " ")
+
+    def __bool__(self) -> bool:
+        return bool(self.runs)
+
+    def printable_runs(self) -> list[Run]:
+        """For a format that breaks its own lines."""
+        return [Run(printable(run.text).replace(GLUE, " "), run.style) for run in self.runs]
 
 
 @dataclass(frozen=True)
@@ -25,34 +64,50 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    text: str
+    text: Text
     caution: bool = False
 
 
 @dataclass(frozen=True)
 class Bullets:
-    items: tuple[str, ...]
+    items: tuple[Text, ...]
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
-    header: tuple[str, ...]
+    header: tuple[Text, ...]
     rows: tuple[tuple[str, ...], ...]
     numeric: tuple[bool, ...]  # for each column: aligned right
-    note: str = ""
+    note: Text
+
+    @property
+    def lines(self) -> tuple[tuple[str, ...], ...]:
+        """The header and the rows, as plain text."""
+        return (tuple(map(str, self.header)), *self.rows)
 
 
 @dataclass(frozen=True)
-class Figure:
+class Picture:
     caption: str
     png: bytes
 
 
-Block = Heading | Paragraph | Bullets | Table | Figure
+Block: TypeAlias = Heading | Paragraph | Bullets | Table | Picture
+
+
+class Captions(NamedTuple):
+    """The few words that a format adds itself, in the document's language."""
+
+    language: str
+    note: str
+    caution: str
+    table: str
+    figure: str
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
     blocks: tuple[Block, ...]
+    captions: Captions

@@ -1,92 +1,109 @@
-"""A report's blocks, in reading order: design, result, why this test, follow-ups, checks, notes."""
+"""A report's blocks, in reading order: design, result, why this test, follow-ups, details, checks, notes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import isnan
+from typing import NamedTuple
 
-from ..analysis import means
-from ..analysis.review import Review
-from .apa import overall, result
-from .blocks import Block, Bullets, Document, Figure, Heading, Paragraph
-from .methods import design
-from .notes import words
-from .numbers import joined
-from .reasons import cautions, decisions, robustness
-from .tables import Tables
-from .vocabulary import design_name, term_name
+from ..analysis.finding import FollowUp, PairsFollowUp
+from ..analysis.result import Result
+from ..followups.pairs import Pairs
+from ..message import Message, message
+from . import details, tables
+from .blocks import Block, Bullets, Document, Heading, Paragraph, Picture
+from .overview import design_name, read_back
+from .sentences import about_robustness, about_term, about_whole_model
+from .typesetting import Typesetter
+from .wording import Wording
 
-_MOST_SENTENCES = 8
-_URGENT = (
-    "suspect_code",
-    "suspect_level",
-    "repeating_id",
-    "boundary",
-    "no_unstructured",
-)  # notes that stand before the result
+_MOST_SENTENCES = 8  # with more terms, only the significant ones get a sentence
 
 
-def compose(
-    review: Review, most_rows: int, figures: Mapping[str, Figure] | None = None, asked: Sequence[Block] = ()
-) -> Document:
-    """`figures` may hold "main" and "diagnostics". `asked` holds follow-ups that replace the usual pairs."""
-    found, tables, figures = review.found, Tables(review, most_rows), figures or {}
-    blocks: list[Block] = [Paragraph(design(found))]
-    urgent = [words(item) for item in review.notes if item.key in _URGENT]
-    blocks += [Paragraph(text, caution=True) for text in (*urgent, *cautions(found))]
-    blocks += [Heading("Result"), *_result(review, tables), *([figures["main"]] if "main" in figures else [])]
-    blocks += [Heading("Why this test"), Bullets(decisions(found))]
-    if line := robustness(review):
-        doubtful = not review.sensitivity["agrees"].all()
-        blocks += [Paragraph(line, caution=doubtful), *([tables.sensitivity()] if doubtful else [])]
-    if follow_ups := [*_follow_ups(review, tables, bool(asked)), *asked]:
-        blocks += [Heading("Follow-ups"), *follow_ups]
-    blocks += [Heading("Details"), *_details(review, tables), Heading("Checks"), tables.checks()]
-    if len(found.sphericity):
-        blocks.append(tables.sphericity())
-    if "diagnostics" in figures:
-        blocks.append(figures["diagnostics"])
-    if notes := tuple(words(item) for item in review.notes if item.key not in _URGENT):
-        blocks += [Heading("Notes"), Bullets(notes)]
-    return Document(f"{design_name(found.plan)}: {' '.join(found.plan.formula.text.split())}", tuple(blocks))
+class Pictures(NamedTuple):
+    main: Picture | None = None
+    diagnostics: Picture | None = None
 
 
-def _result(review: Review, tables: Tables) -> Iterator[Block]:
-    found, terms = review.found, review.plan.terms
-    if text := overall(review):
-        yield Paragraph(text)
-    told = terms if len(terms) <= _MOST_SENTENCES else [t for t in terms if found.significant(t)][:_MOST_SENTENCES]
-    for term in told:
-        yield Paragraph(result(review, term))
-    if terms:
-        yield tables.result()
-    if found.plan.regression or not found.plan.factors:
-        yield tables.coefficients()
-    if found.plan.is_mixed_model:
-        yield tables.components()
+def compose(result: Result, wording: Wording, most_rows: int, pictures: Pictures, asked: Sequence[Pairs]) -> Document:
+    setter = Typesetter(wording, most_rows)
+    blocks: list[Block] = [Paragraph(wording.text(read_back(result.outline)))]
+    urgent = [note for note in (*result.notes, *result.cautions) if note.urgent]
+    blocks += [Paragraph(wording.text(note), caution=True) for note in urgent]
+    sections = {
+        "result": [*_result(setter, result), pictures.main],
+        "why": _why(setter, result),
+        "follow_ups": _follow_ups(setter, result, asked),
+        "details": _details(setter, result),
+        "checks": [*_checks(setter, result), pictures.diagnostics],
+        "notes": _bullets(wording, [note for note in result.notes if not note.urgent]),
+    }
+    for name, section in sections.items():
+        if content := [block for block in section if block]:
+            blocks += [Heading(wording.line(f"heading.{name}")), *content]
+    formula = " ".join(result.plan.formula.text.split())
+    return Document(
+        wording.line("title", design=design_name(result.plan), formula=formula), tuple(blocks), wording.captions
+    )
 
 
-def _follow_ups(review: Review, tables: Tables, without_pairs: bool) -> Iterator[Block]:
-    found, plan = review.found, review.plan
-    nested = found.model.design.coding.parents
-    if crossed := [term for term in review.interactions if not set(term) & set(nested)]:
-        names = joined(map(term_name, crossed))
-        yield Paragraph(
-            f"Read the main effects with care: with a significant interaction ({names}), each is an average of "
-            "effects that differ."
-        )
-    for item in review.follow_ups:
-        if not (without_pairs and item.kind == "pairs"):
-            yield tables.follow_up(item)
-    if not plan.is_one_way and not plan.regression:
-        for name in plan.factors:
-            if (name,) in plan.terms and (plan.covariates or found.significant((name,))):
-                yield tables.means(name, means.means(found, name, back_transform=False))
+def shown_follow_ups(result: Result, asked: Sequence[Pairs]) -> list[FollowUp]:
+    """Those of the interactions first. Pairs that were asked for replace the usual ones."""
+    usual = [item for finding in result.findings.values() for item in finding.follow_ups]
+    pairs = [PairsFollowUp(one, ()) for one in asked] or [item for item in usual if isinstance(item, PairsFollowUp)]
+    return [*(item for item in usual if not isinstance(item, PairsFollowUp)), *pairs]
 
 
-def _details(review: Review, tables: Tables) -> Iterator[Block]:
-    found = review.found
-    yield tables.descriptives()
-    yield from (tables.attrition(item) for item in review.notes if item.key == "attrition")
-    if not all(map(isnan, found.classical["ss"])):
-        yield tables.classical()
-    if found.plan.terms:
-        yield tables.effect_sizes()
+def _bullets(wording: Wording, messages: Iterable[Message]) -> list[Block]:
+    items = tuple(map(wording.text, messages))
+    return [Bullets(items)] if items else []
+
+
+def _result(setter: Typesetter, result: Result) -> Iterator[Block]:
+    wording = setter.wording
+    if sentences := about_whole_model(result):
+        yield Paragraph(wording.text(*sentences))
+    findings = list(result.findings.values())
+    if len(findings) > _MOST_SENTENCES:
+        findings = [finding for finding in findings if finding.significant][:_MOST_SENTENCES]
+    for finding in findings:
+        yield Paragraph(wording.text(*about_term(finding, result.plan.outcome)))
+    if result.findings:
+        yield tables.tests(setter, result)
+    if result.plan.reads_as_regression:
+        yield tables.coefficients(setter, result)
+    if len(result.variance_components):
+        yield tables.variance_components(setter, result)
+
+
+def _why(setter: Typesetter, result: Result) -> Iterator[Block]:
+    yield from _bullets(setter.wording, result.decisions)
+    if sentences := about_robustness(result):
+        is_doubtful = not result.sensitivity["agrees"].all()
+        yield Paragraph(setter.wording.text(*sentences), caution=is_doubtful)
+        if is_doubtful:
+            yield details.sensitivity(setter, result)
+
+
+def _follow_ups(setter: Typesetter, result: Result, asked: Sequence[Pairs]) -> Iterator[Block]:
+    if crossed := [term for term in result.leading_interactions if result.outline.nested.isdisjoint(term)]:
+        yield Paragraph(setter.wording.text(message("main_effects_with_care", terms=crossed)))
+    for item in shown_follow_ups(result, asked):
+        yield tables.follow_up(setter, result, item)
+    for means in result.marginal_means:
+        yield tables.means(setter, result, means)
+
+
+def _details(setter: Typesetter, result: Result) -> Iterator[Block]:
+    yield details.descriptives(setter, result)
+    for note in result.notes:
+        if note.key == "attrition":
+            yield details.attrition(setter, note)
+    if not all(map(isnan, result.classical["ss"])):
+        yield details.classical(setter, result)
+    if result.findings:
+        yield details.effect_sizes(setter, result)
+
+
+def _checks(setter: Typesetter, result: Result) -> Iterator[Block]:
+    yield details.checks(setter, result)
+    if len(result.sphericity):
+        yield details.sphericity(setter, result)

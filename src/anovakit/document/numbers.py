@@ -1,10 +1,10 @@
 """Numbers as they are printed, in APA style."""
 
-from collections.abc import Iterable
 from math import floor, isfinite, isnan, log10
-from typing import Any
 
-from ..errors import listing
+_MOST_PLACES = 7  # past this, and from 1e13 on, an exponent is easier to read
+_LARGEST_PLAIN = 1e13
+_SMALLEST_P = 0.001
 
 
 def fixed(value: float, places: int = 2) -> str:
@@ -12,9 +12,9 @@ def fixed(value: float, places: int = 2) -> str:
         return ""
     if not isfinite(value):
         return "∞" if value > 0 else "-∞"
-    if value and (places > 7 or abs(value) >= 1e13):
+    if value and (places > _MOST_PLACES or abs(value) >= _LARGEST_PLAIN):
         return f"{value:.3e}"
-    return f"{value:z.{min(places, 7)}f}"
+    return f"{value:z.{min(places, _MOST_PLACES)}f}"
 
 
 def places_for(*scales: float) -> int:
@@ -25,46 +25,40 @@ def places_for(*scales: float) -> int:
 
 def share(value: float, places: int = 2) -> str:
     """A number that cannot exceed 1, without its leading zero."""
-    return fixed(value, places).replace("0.", ".", 1) if abs(value) < 1 else fixed(value, places)
+    text = fixed(value, places)
+    return text.replace("0.", ".", 1) if abs(value) < 1 else text
 
 
 def degrees(value: float) -> str:
-    return "" if isnan(value) else fixed(value, 0 if isfinite(value) and abs(value - round(value)) < 0.005 else 2)
+    """Whole where two decimals would show nothing more."""
+    is_whole = isfinite(value) and abs(value - round(value)) < 0.005
+    return fixed(value, 0 if is_whole else 2)
 
 
 def p_value(p: float, alpha: float = 0.05) -> str:
     """Three decimals, or as many more as keep it on its own side of alpha."""
     if isnan(p):
         return ""
-    if p < min(0.001, alpha):
-        return "< .001" if alpha >= 0.001 else f"< {alpha:g}"
-    places = next((n for n in range(3, 8) if (round(p, n) < alpha) == (p < alpha) and round(p, n)), 7)
-    return "> .999" if p > 0.999 else share(p, places)
+    if p < min(_SMALLEST_P, alpha):
+        return "< .001" if alpha >= _SMALLEST_P else f"< {alpha:g}"
+    if p > 1 - _SMALLEST_P:
+        return "> .999"
+    for places in range(3, _MOST_PLACES):
+        rounded = round(p, places)
+        if rounded and (rounded < alpha) == (p < alpha):
+            return share(p, places)
+    return share(p, _MOST_PLACES)
 
 
-def p_is(p: float, alpha: float = 0.05) -> str:
+def p_relation(p: float, alpha: float = 0.05) -> str:
+    """What follows the letter p: "= .031" or "< .001"."""
     text = p_value(p, alpha)
-    return f"p {text}" if text[:1] in "<>" else f"p = {text}"
+    return text if text.startswith(("<", ">")) else f"= {text}"
 
 
-def level(alpha: float) -> str:
-    return f"{100 * (1 - alpha):.10g}% CI"
+def percent(fraction: float) -> str:
+    return f"{100 * fraction:.10g}%"
 
 
 def interval(low: float, high: float, places: int = 2) -> str:
     return "" if isnan(low) else f"[{fixed(low, places)}, {fixed(high, places)}]"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def span(least: int, most: int) -> str:
-    return f"{least:,}" if least == most else f"{least:,} to {most:,}"
-
-
-def joined(items: Iterable[Any], most: int = 8) -> str:
-    words = [str(item) for item in items]
-    if len(words) < 2 or len(words) > most:
-        return listing(words, most)
-    return f"{', '.join(words[:-1])} and {words[-1]}"

@@ -1,43 +1,42 @@
 """p-values and critical values for a family of t statistics."""
 
+from typing import Literal, TypeAlias
+
 import numpy as np
-from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from ..aliases import Array
-from .distributions import f_critical, f_tail, t_critical, t_tails
-from .maxima import Maximum
+from ..numerics import nan_where_undefined
+from .distributions import t_critical
 
-SIMPLE = ("none", "bonferroni", "sidak", "holm", "fdr_bh")
+# These need nothing but the p-values.
+Adjustment: TypeAlias = Literal["none", "bonferroni", "sidak", "holm", "fdr_bh"]
 
 
-def adjust_p(p: Array, method: str) -> Array:
+@nan_where_undefined  # Šidák's formula takes log(1 - p), and p may be 1
+def adjust_p(p: Array, adjustment: str) -> Array:
     """Adjust among the p-values that exist; NaN stays NaN and does not count."""
     known = ~np.isnan(p)
-    values, count = p[known], int(known.sum())
-    if method == "bonferroni":
-        values = values * count
-    elif method == "sidak":
-        values = -np.expm1(count * np.log1p(-values))
-    elif method == "holm":
-        order = values.argsort()
-        values[order] = np.maximum.accumulate(values[order] * np.arange(count, 0, -1))
-    elif method == "fdr_bh" and count:
-        values = stats.false_discovery_control(values)
     adjusted = p.copy()
-    adjusted[known] = np.minimum(values, 1)
+    if adjustment == "holm":
+        adjusted[known] = _holm(p[known])
+    elif adjustment != "none" and known.sum() > 1:
+        adjusted[known] = multipletests(p[known], method=adjustment)[1]
     return adjusted
 
 
-def simple(t: Array, df: Array, method: str, alpha: float) -> tuple[Array, Array]:
-    """Holm's and Benjamini and Hochberg's methods have no intervals, so they borrow Bonferroni's."""
-    count = max(1, int((~np.isnan(t)).sum()))
-    each = {"none": alpha, "sidak": -np.expm1(np.log1p(-alpha) / count)}.get(method, alpha / count)
-    return adjust_p(t_tails(t, df), method), t_critical(each, df)
+def _holm(p: Array) -> Array:
+    """statsmodels' version runs the garbage collector on each call, which takes longer than a whole report."""
+    order = p.argsort()
+    stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(stepped, 1)[order.argsort()]
 
 
-def scheffe(t: Array, df: Array, dimension: int, alpha: float) -> tuple[Array, Array]:
-    return f_tail(t**2 / dimension, dimension, df), np.sqrt(dimension * f_critical(alpha, dimension, df))
-
-
-def by_maximum(t: Array, df: Array, maximum: Maximum, alpha: float) -> tuple[Array, Array]:
-    return maximum.tail(t, df), maximum.critical(alpha, df)
+def critical_value(adjustment: str, count: int, alpha: float, df: Array) -> Array:
+    """The multiple of the SE that makes the intervals of `count` estimates hold together."""
+    if adjustment == "none" or count < 2:
+        return t_critical(alpha, df)
+    if adjustment == "sidak":
+        return t_critical(-np.expm1(np.log1p(-alpha) / count), df)  # 1 - (1 - alpha)^(1 / count)
+    # Holm's and Benjamini and Hochberg's methods have no intervals, so they borrow Bonferroni's.
+    return t_critical(alpha / count, df)

@@ -6,7 +6,6 @@ Hypotheses are orthonormal rows in the design's coordinates, where orthogonal me
 
 from dataclasses import replace
 from functools import reduce
-from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -16,9 +15,8 @@ from ..design.matrix import Design
 from ..design.study import Plan, Study
 from ..formula.terms import Term
 from ..numerics import quotient
+from ..options import SsType
 from .fit import Hypothesis
-
-SsType: TypeAlias = Literal[1, 2, 3]
 
 _RANK_TOLERANCE = 1e-10  # a singular value this far below the largest is rounding
 

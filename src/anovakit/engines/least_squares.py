@@ -1,16 +1,24 @@
 """Ordinary least squares, by statsmodels, with one response for each within cell."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from statsmodels.regression.linear_model import OLS
 
 from ..aliases import Array
+from ..design.margins import Margins
 from ..design.matrix import Design
 from ..design.reduce import Cells, rotate
-from .fit import Coefficients, Fit, Hypothesis, Test
+from ..numerics import inf_where_too_large, nan_where_undefined, quotient
+from .fit import Coefficients, Fit, FRatio, Hypothesis, Residuals, trace
 
-_ILL_CONDITIONED = 300
+FULL_LEVERAGE = 1 - 1e-8  # a row above this is fitted exactly, whatever its value
+_ILL_CONDITIONED = 300  # past this amplification of rounding, refinement wins digits that NIST's sets ask for
+_EXTENDED_EPSILON = 1e-18  # a long double coarser than this is just a double
+# Squared relative errors: of accumulating a sum of squares, and of storing each value beside its offset.
+_SUMMING_NOISE = 1e-27
+_STORING_NOISE = 2e-31
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,7 @@ class PooledFit(Fit):
     df: float
 
     def covariance(self, functions: Array) -> Array:
+        # The basis is orthonormal, so X'X = I and only the covariance of the responses is left.
         weighted = (functions @ self.sigma[:, None]).reshape(len(self.sigma), len(functions), -1)
         return weighted @ functions.reshape(len(functions), -1).T
 
@@ -28,38 +37,97 @@ class PooledFit(Fit):
         variance = ((functions @ self.sigma[:, None]) * functions).sum((2, 3))
         return variance, np.full(variance.shape, self.df)
 
-    def error(self, hypothesis: Hypothesis) -> Array:
+    def error_covariance(self, hypothesis: Hypothesis) -> Array:
         """(m, d, d) error covariance of the hypothesis's within contrasts."""
         return hypothesis.within @ self.sigma @ hypothesis.within.T
 
-    def sums_of_squares(self, hypothesis: Hypothesis) -> tuple[Array, Array]:
-        """(m,) sums of squares of the hypothesis and of its error."""
-        error = np.trace(self.error(hypothesis), axis1=1, axis2=2) * self.df
-        return np.square(self.estimate(hypothesis.functions)).sum(1), error
+    def sum_of_squares(self, hypothesis: Hypothesis) -> Array:
+        """(m,) what the hypothesis explains."""
+        return np.square(self.estimate(hypothesis.functions)).sum(1)
 
-    def test(self, hypothesis: Hypothesis) -> Test:
-        d = len(hypothesis.within)
-        ms_error = np.trace(self.error(hypothesis), axis1=1, axis2=2) / d
-        ms = np.square(self.estimate(hypothesis.functions)).sum(1) / hypothesis.df
-        return Test(ms / ms_error, np.full(len(ms), float(hypothesis.df)), np.full(len(ms), d * self.df))
+    def test(self, hypothesis: Hypothesis) -> FRatio:
+        contrasts = len(hypothesis.within)
+        ms = self.sum_of_squares(hypothesis) / hypothesis.df
+        ms_error = trace(self.error_covariance(hypothesis)) / contrasts
+        ones = np.ones(len(ms))
+        return FRatio(quotient(ms, ms_error), ones * hypothesis.df, ones * contrasts * self.df)
+
+    @cached_property
+    @inf_where_too_large
+    def noise(self) -> Array:
+        """(m, w) the sum of squares that rounding alone could leave in each rotated response."""
+        study = self.design.study
+        cells = study.cells
+        grand_mean = np.average(cells.mean, axis=1, weights=cells.n)
+        about_zero = cells.total + study.n * grand_mean**2
+        with_offset = study.n * cells.shift[:, None] ** 2 + about_zero[:, :1]
+        return _SUMMING_NOISE * about_zero + _STORING_NOISE * with_offset
+
+    @cached_property
+    def exact(self) -> Array:
+        """(m,) whether the model leaves no error at all."""
+        error_ss = np.diagonal(self.sigma, axis1=1, axis2=2) * self.df
+        return (error_ss <= self.noise).all(1)
+
+    @cached_property
+    def errors(self) -> Array:
+        """(m, n, w) residuals of the rows, in rotated within coordinates."""
+        study = self.design.study
+        observed = rotate(study.bound.rows.y, self.coefficients.shift, study.cells.basis)
+        return observed - self.design.times(self.coefficients.values)
+
+    @cached_property
+    def cell_variances(self) -> Array:
+        """(w,) the first outcome's error variance in each within cell."""
+        basis = self.design.study.cells.basis
+        return ((basis @ self.sigma[0]) * basis).sum(1)
+
+    def measurement_variance(self, means: Margins) -> Array:
+        weights = means.within @ self.design.study.cells.basis.T
+        return weights @ self.cell_variances
+
+    def residuals(self) -> Residuals:
+        return self.residuals_against(self.cell_variances, np.array(self.df))
+
+    @nan_where_undefined
+    def residuals_against(self, variance: Array, df: Array) -> Residuals:
+        """The residuals, standardised by a variance on `df` degrees of freedom (Cook and Weisberg, 1982)."""
+        design = self.design
+        values = self.errors[0] @ design.study.cells.basis.T
+        leverage = np.broadcast_to(design.leverage[:, None], values.shape)
+        can_move = (leverage < FULL_LEVERAGE) & ~self.exact[0]
+        free = np.where(can_move, 1 - leverage, np.nan)
+        standardized = values / np.sqrt(variance * free)
+        # The same, against the variance that the other rows give: t = r sqrt((df - 1) / (df - r^2)).
+        studentized = standardized * np.sqrt((df - 1) / (df - standardized**2).clip(0))
+        cooks_d = values**2 * leverage / (self.cell_variances * free**2 * design.rank)
+        return Residuals(values, leverage, standardized, studentized, cooks_d, df)
 
 
+@inf_where_too_large
 def least_squares(design: Design, cells: Cells) -> PooledFit:
     m, _, w = cells.mean.shape
-    y = np.concatenate([(cells.mean * design.weight[:, None])[:, :, None], cells.cross], axis=2).reshape(m, -1, w)
-    unit = cells.basis.sum(0) * (np.arange(w) == 0)
+    # Each cell stands for its rows by its weighted mean and its cross-products with the covariates.
+    weighted_means = (cells.mean * design.weight[:, None])[:, :, None]
+    y = np.concatenate([weighted_means, cells.cross], axis=2).reshape(m, -1, w)
+    rotated_one = np.zeros(w)  # a 1 in every within cell, which has no contrasts
+    rotated_one[0] = cells.basis[:, 0].sum()
     shift = cells.shift
-    if not design.has_constant:
-        y, shift = y + shift[:, None, None] * np.outer(design.ones, unit), np.zeros(m)
+    if not design.has_constant:  # no coefficient could take up the shift, so it goes back in
+        y = y + shift[:, None, None] * np.outer(design.ones, rotated_one)
+        shift = np.zeros(m)
+
     responses = y.transpose(1, 0, 2).reshape(-1, m * w)
     params = OLS(responses, design.basis, hasconst=False).fit(method="qr").params
     values = params.reshape(design.rank, m, w).transpose(1, 0, 2)
     if m == w == 1 and cells.root.size and np.abs(design.inverse).max() > _ILL_CONDITIONED:
         values = values + _refinement(design, values[0, :, 0], shift[0])[:, None]
+
     misfit = y - design.basis @ values
     df = float(cells.n.sum() - design.rank)
     sigma = (cells.rest.sum(1) + misfit.mT @ misfit) / (df or np.nan)
-    return PooledFit(Coefficients(values, shift, np.outer(design.constant, unit)), sigma, df)
+    coefficients = Coefficients(values, shift, np.outer(design.constant, rotated_one))
+    return PooledFit(design, coefficients, sigma, df)
 
 
 def _refinement(design: Design, values: Array, shift: float) -> Array:
@@ -68,20 +136,18 @@ def _refinement(design: Design, values: Array, shift: float) -> Array:
     With nearly collinear columns and large residuals, rounding in any QR costs twice the condition number's
     digits. The exact gradient X'r at the solution wins half of them back.
     """
-    study, source = design.study, design.coding.source
-    if study.rows is None or np.finfo(np.longdouble).eps > 1e-18:
+    study = design.study
+    if not study.has_rows or np.finfo(np.longdouble).eps > _EXTENDED_EPSILON:
         return np.zeros(design.rank)
-    z = np.vstack([np.ones(study.n), study.covariates.multiply(study.rows.numbers, study.n)]).astype(np.longdouble)
-    terms = design.factor_part * (design.inverse @ values / design.scale)
-    left, n = study.rows.y[0, :, 0].astype(np.longdouble) - shift, study.cells.n
-    for j, product in enumerate(z):
-        left -= product * terms[:, source == j].sum(1).repeat(n)
-    gradient = (np.add.reduceat(z * left, n.cumsum() - n, axis=1)[source].T * design.factor_part).sum(0)
+    rows = study.bound.rows
+    n = study.cells.n
+    source = design.coding.source
+    products = np.vstack([np.ones(study.n), study.covariates.multiply(rows.numbers, study.n)]).astype(np.longdouble)
+    contributions = design.factor_part * (design.inverse @ values / design.scale)
+    residual = rows.y[0, :, 0].astype(np.longdouble) - shift
+    for j, product in enumerate(products):
+        slope_in_cell = contributions[:, source == j].sum(1)
+        residual -= product * slope_in_cell.repeat(n)
+    cell_sums = np.add.reduceat(products * residual, n.cumsum() - n, axis=1)
+    gradient = (cell_sums[source].T * design.factor_part).sum(0)
     return (gradient / design.scale).astype(float) @ design.inverse
-
-
-def residuals(design: Design, fit: Fit) -> Array:
-    """(m, n, w) residuals of the rows, in rotated within coordinates."""
-    study, found = design.study, fit.coefficients
-    assert study.rows is not None
-    return rotate(study.rows.y, found.shift, study.cells.basis) - design.times(found.values)

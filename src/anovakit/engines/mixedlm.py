@@ -26,7 +26,7 @@ from ..design.study import Study
 from ..errors import AnovakitError
 from ..io.columns import label
 from .clusters import Effects, clusters_of, effects_of, random_stacks, sparse_design
-from .mixed_effects import Component
+from .fit import Component
 from .reml import Criterion, matrices_of
 
 _DENSE_ENTRIES = 20_000_000  # 160 MB, of which MixedLM holds about five copies to give a log-likelihood

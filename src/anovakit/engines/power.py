@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, special, stats
 
+from ..aliases import Array
 from ..errors import AnovakitError
 
 LARGEST_N = 10**9  # where the search for a sample size ends
@@ -15,6 +17,16 @@ _MOST_NONCENTRALITY = 1e8  # scipy's series is slow to converge beyond this, or 
 _N_TOLERANCE = 1e-9
 _N_SLACK = 1e-7  # above _N_TOLERANCE, so that a root at a whole number is not rounded up to the next
 _F_TOLERANCE = 1e-12  # f is about 1e-4 at the largest n, and keeps eight digits there
+
+
+class Curves(NamedTuple):
+    """Power against sample size, around a plan of `n` that reaches `power`."""
+
+    sizes: Array
+    by_effect: list[tuple[float, list[float]]]  # for an f a quarter larger, the planned one, and a quarter smaller
+    n: int
+    power: float
+    has_groups: bool
 
 
 @dataclass(frozen=True)
@@ -58,3 +70,9 @@ class PlannedTest:
     def f_for(self, n: float, power: float) -> float:
         """The least effect that is detected with the power."""
         return float(optimize.brentq(lambda f: self.power(n, f) - power, 0, _LARGEST_F, xtol=_F_TOLERANCE))
+
+    def curves(self, n: int, f: float) -> Curves:
+        largest = max(2 * n, self.smallest_n + 8)
+        sizes = np.unique(np.linspace(self.smallest_n, largest, 100).round())
+        by_effect = [(effect, [self.power(size, effect) for size in sizes]) for effect in (1.25 * f, f, 0.75 * f)]
+        return Curves(sizes, by_effect, n, self.power(n, f), self.groups > 1)

@@ -1,95 +1,132 @@
-"""Repeated measures: pingouin's table where it has one, and sphericity from the pooled covariance."""
+"""The classical table of a repeated design, from pingouin."""
 
-from typing import NamedTuple
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from ..aliases import Array
 from ..design.reduce import rotate
 from ..design.study import Study
-from ..formula.terms import Term
+from .least_squares import PooledFit
 
-_PINGOUIN_VALUES = 20_000  # past this it takes over ten times as long as the multivariate fit
-
-
-class Sphericity(NamedTuple):
-    """Mauchly's test and the two epsilons of one within-subject stratum, each (m,)."""
-
-    W: Array
-    chi2: Array
-    p: Array
-    gg: Array
-    hf: Array
+_MOST_VALUES = 20_000  # past this pingouin takes over ten times as long as the multivariate fit
+_FEWEST_ERROR_DF = 2  # with one, its Mauchly test divides by zero
+# It finds error sums of squares by subtraction, so one under this share of the total would keep too few digits.
+_SMALLEST_ERROR_SHARE = 1e-6
 
 
-def sphericity(error: Array, df: float, cells: int) -> Sphericity:
-    """From the (m, d, d) covariance of orthonormal contrasts, pooled within groups on `df` degrees of freedom."""
-    d = error.shape[1]
-    unit = error / (np.trace(error, axis1=1, axis2=2) / d)[:, None, None]
-    gg = d / np.square(unit).sum((1, 2))
-    hf = ((df + 1) * d * gg - 2) / (d * (df - d * gg))
-    hf = np.where(df - d * gg > 1e-9, np.clip(hf, gg, 1), 1 if df > 1 else gg)
-    sign, log_w = np.linalg.slogdet(unit)
-    log_w = np.where(sign > 0, log_w, -np.inf).clip(max=0) if df >= d else np.full(len(gg), np.nan)
-    # Box's second-order approximation. As in R, one term of the correction counts all the cells.
-    rho = 1 - (2 * d**2 + d + 2) / (6 * d * df)
-    second = (d + 2) * (d - 1) * (d - 2) * (2 * d**3 + 6 * d**2 + 3 * cells + 2) / (288 * (df * d) ** 2)
-    chi2, f = -df * rho * log_w, d * (d + 1) / 2 - 1
-    first = special.chdtrc(f, chi2)
-    p = first + np.divide(second, rho**2) * (special.chdtrc(f + 4, chi2) - first)
-    return Sphericity(np.exp(log_w), chi2, p.clip(0, 1), gg, hf)
+class PingouinLine(NamedTuple):
+    ss: float
+    df: int
+    F: float
 
 
-def pingouin_handles(study: Study, ss_type: int) -> bool:
-    plan = study.plan
-    if plan.covariates or study.rows is None or len(study.rows.y) > 1 or study.rows.y.size > _PINGOUIN_VALUES:
+def pingouin_handles(fit: PooledFit, ss_type: int) -> bool:
+    """Whether pingouin has a table for this design, and can give it in full precision."""
+    study = fit.design.study
+    if not _has_table(study, ss_type) or not study.has_rows:
         return False
-    if study.n - len(study.cells.n) < 2:  # with one error df its Mauchly test divides by zero
+    y = study.bound.rows.y
+    if len(y) > 1 or y.size > _MOST_VALUES or fit.df < _FEWEST_ERROR_DF:
+        return False
+    return _leaves_error(fit) and not _rounds()
+
+
+def _has_table(study: Study, ss_type: int) -> bool:
+    plan = study.plan
+    if plan.covariates:
         return False
     if not plan.coded:
         return len(plan.repeated) in (1, 2)
-    return len(plan.coded) == len(plan.repeated) == 1 and (ss_type == 2 or np.ptp(study.cells.n) == 0)
+    is_balanced = np.ptp(study.cells.n) == 0
+    # Its mixed ANOVA is Type II, which the other types equal in a balanced design.
+    return len(plan.coded) == len(plan.repeated) == 1 and (ss_type == 2 or is_balanced)
 
 
-def pingouin_sums(study: Study) -> dict[frozenset[str], float]:
-    """Each term's sum of squares, from pingouin.
+def _leaves_error(fit: PooledFit) -> bool:
+    study = fit.design.study
+    cells = study.cells
+    error = fit.sigma[0].diagonal() * fit.df
+    grand_mean = np.average(cells.mean[0], axis=0, weights=cells.n)
+    within_total = (cells.total[0, 1:] + study.n * grand_mean[1:] ** 2).sum()
+    between_is_left = error[0] > _SMALLEST_ERROR_SHARE * cells.total[0, 0]
+    within_is_left = error[1:].min() > _SMALLEST_ERROR_SHARE * within_total
+    return bool(between_is_left and within_is_left and (error > fit.noise[0]).all())
 
-    It finds them by subtraction, so each stratum is handed over centred and scaled to a like size.
-    """
+
+def _rounds() -> bool:
+    """Whether the user has told pingouin to round. That setting is theirs, so it is not switched off."""
     import pingouin
 
-    plan, cells = study.plan, study.cells
-    assert study.rows is not None
-    y = rotate(study.rows.y, cells.shift, cells.basis)[0]
-    y[:, 0] -= y[:, 0].mean()
-    between, within = (float(np.sqrt(np.mean(part**2))) or 1.0 for part in (y[:, :1], y[:, 1:]))
-    n, w = y.shape
-    levels = np.tile(study.combinations(plan.repeated), (n, 1))
-    frame = pd.DataFrame(
-        {
-            "y": (y / np.r_[between, np.full(w - 1, within)] @ cells.basis.T).ravel(),
-            "s": np.arange(n).repeat(w),
-            "g": study.cell_of_row.repeat(w),
-            "a": levels[:, 0],
-            "b": levels[:, -1],
-        }
-    )
-    settings = dict(pingouin.options)
-    pingouin.options.clear()  # a user's setting would round the results
-    pingouin.options["round"] = None
-    try:
+    harmless = ("round.column.CI95", "round.column.BF10")  # set by default, and not columns of these tables
+    settings = dict(pingouin.options).items()
+    return any(value is not None and not name.startswith(harmless) for name, value in settings)
+
+
+def pingouin_table(study: Study) -> dict[frozenset[str], PingouinLine]:
+    """Each term's sum of squares, df and F."""
+    import pingouin
+
+    plan = study.plan
+    frame, between_unit, within_unit = _long_frame(study)
+    with _without_inplace_warning():
         if plan.coded:
             table = pingouin.mixed_anova(frame, dv="y", within="a", subject="s", between="g", correction=False)
         else:
-            names = ["a", "b"][: len(plan.repeated)]
-            table = pingouin.rm_anova(frame, dv="y", within=names, subject="s", correction=False, detailed=True)
+            within = ["a", "b"][: len(plan.repeated)]
+            table = pingouin.rm_anova(frame, dv="y", within=within, subject="s", correction=False, detailed=True)
+    (df_column,) = {"DF", "DF1", "ddof1"} & set(table.columns)  # each of its three tables spells it differently
+
+    factors = plan.coded + plan.repeated
+    terms = [factors] if len(factors) == 1 else [factors[:1], factors[1:], factors]
+    lines = {}
+    for term, ss, df, ratio in zip(terms, table["SS"], table[df_column], table["F"], strict=False):
+        unit = between_unit if term == plan.coded else within_unit
+        # Subtraction can leave an effect of exactly 0 a hair below it.
+        lines[frozenset(term)] = PingouinLine(max(ss, 0.0) * unit**2, int(df), max(ratio, 0.0))
+    return lines
+
+
+@contextmanager
+def _without_inplace_warning() -> Iterator[None]:
+    """Skip the one warning that no input avoids: pingouin tidies its table with `dropna(inplace=True)`.
+
+    `warnings.catch_warnings` restores the whole list of filters, and so undoes or repeats what other threads did
+    meanwhile. Adding one narrow entry and removing that same entry cannot.
+    """
+    entry = ("ignore", re.compile(".*inplace.*dropna"), Warning, re.compile(r"pingouin\."), 0)
+    filters = cast(list[object], warnings.filters)
+    filters.insert(0, entry)
+    try:
+        yield
     finally:
-        pingouin.options.update(settings)
-    factors: Term = plan.coded + plan.repeated
-    terms = [factors[:1], factors[1:], factors] if len(factors) == 2 else [factors]
-    return {
-        frozenset(term): max(ss, 0.0) * (between if term == plan.coded else within) ** 2
-        for term, ss in zip(terms, table["SS"], strict=False)
+        with suppress(ValueError):  # the user has reset the filters
+            filters.remove(entry)
+
+
+def _long_frame(study: Study) -> tuple[pd.DataFrame, float, float]:
+    """The values under stand-in names, and the units that the between and the within part were divided by.
+
+    Scaling both parts to a like size keeps large differences between subjects from swamping the subtractions.
+    """
+    cells = study.cells
+    y = rotate(study.bound.rows.y, cells.shift, cells.basis)[0]
+    y[:, 0] -= y[:, 0].mean()
+    between_unit = float(np.sqrt(np.mean(y[:, 0] ** 2)))
+    within_unit = float(np.sqrt(np.mean(y[:, 1:] ** 2)))
+    y[:, 0] /= between_unit
+    y[:, 1:] /= within_unit
+    n, w = y.shape
+    levels = np.tile(study.combinations(study.plan.repeated), (n, 1))
+    columns = {
+        "y": (y @ cells.basis.T).ravel(),
+        "s": np.arange(n).repeat(w),
+        "g": study.cell_of_row.repeat(w),
+        "a": levels[:, 0],
+        "b": levels[:, -1],
     }
+    return pd.DataFrame(columns), between_unit, within_unit

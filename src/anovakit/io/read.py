@@ -35,9 +35,19 @@ def read(
 ) -> pd.DataFrame:
     """Read a CSV, TSV, Excel, SPSS, Stata or Parquet file.
 
-    The encoding, separator, decimal mark and header row are found from the file; `encoding`, `sep` and
-    `decimal` override them. `sheet` is a name or a position from 0. `skip_rows` leaves out rows by their
-    number in the file, counted from 1. Value labels become Categoricals in code order.
+    The encoding, separator, decimal mark and header row are found from the file.
+
+    Args:
+        path: the file. Its suffix tells its format.
+        sheet: a workbook's sheet, by name or by position from 0.
+        encoding: of a text file, such as "cp1252".
+        sep: the separator of fields.
+        decimal: the decimal mark, "." or ",".
+        skip_rows: rows to leave out, by their number in the file, counted from 1.
+
+    Returns:
+        A DataFrame, with numbers as numbers and labels as they are written. The value labels of an SPSS or Stata
+        file become Categoricals in code order.
 
     >>> import anovakit as ak
     >>> from pathlib import Path

@@ -1,38 +1,48 @@
 """Pairwise differences with their intervals."""
 
-from typing import Any
-
 import numpy as np
-import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from ..document.numbers import level
+from ..document.wording import Wording
 from ..errors import AnovakitError
+from ..followups.pairs import Pairs
+from ..followups.records import Row
 from ..io.columns import label
-from .canvas import GREY, canvas, look, wrapped
+from ..message import Cell
+from . import canvas
+from .canvas import GREY, wrapped
 
-_MOST = 300
+_MOST_PAIRS = 300
+_LONGEST_NAME = 90
 
 
-def plot(table: pd.DataFrame, outcome: str, alpha: float, ax: Any) -> Any:
-    if len(table) > _MOST:
-        raise AnovakitError(f"{len(table):,} pairs are too many to draw. Compare with one level: `control=`.")
-    fixed = table.columns.get_loc("a")
-    names = [
-        wrapped(
-            f"{', '.join(map(label, row[:fixed]))}{': ' * bool(fixed)}{label(row[fixed])} − {label(row[fixed + 1])}", 90
-        )
-        for row in table.itertuples(index=False)
-    ]
-    y, significant = np.arange(len(table)), (table["p"] < alpha).to_numpy()
-    with canvas(ax, (5 + 0.075 * min(90, max(map(len, names))), 1.5 + 0.24 * len(table))) as (axis,):
-        for chosen, colour, face in ((significant, look(0, 1)["color"], None), (~significant, GREY, "white")):
-            axis.hlines(y[chosen], table["ci_low"][chosen], table["ci_high"][chosen], color=colour, linewidth=1.6)
-            axis.plot(table["estimate"][chosen], y[chosen], "o", color=colour, markerfacecolor=face or colour)
-        axis.axvline(0, color=GREY, linewidth=0.8, linestyle="--")
-        axis.set_yticks(y, names, parse_math=False, fontfamily=axis.xaxis.label.get_fontfamily())
-        axis.set_ylim(len(table) - 0.4, -0.6)
-        what = f"{wrapped(outcome, 40)}, with {level(alpha)}"
-        if table["ci_low"].isna().all():
-            what = "the median" if table["se"].isna().all() else "mean rank"
-        axis.set_xlabel(f"Difference in {what}\n(filled: p < {alpha:g}, {table['method'].iloc[0]})")
-    return axis.figure
+def _levels(cell: Cell) -> str:
+    return ", ".join(label(level.value) for level in cell)
+
+
+def _name(row: Row) -> str:
+    difference = f"{_levels(row['a'])} − {_levels(row['b'])}"
+    return wrapped(f"{_levels(row['cell'])}: {difference}" if row["cell"] else difference, _LONGEST_NAME)
+
+
+def draw(pairs: Pairs, outcome: str, wording: Wording, ax: Axes | None) -> Figure:
+    records = pairs.records
+    if len(records) > _MOST_PAIRS:
+        raise AnovakitError(f"{len(records):,} pairs are too many to draw. Compare with one level: `control=`.")
+    names = [_name(row) for row in records.rows()]
+    width = 5 + 0.075 * min(_LONGEST_NAME, max(map(len, names)))
+    (axes,) = canvas.panels(ax, (width, 1.5 + 0.24 * len(records)))
+
+    y = np.arange(len(records))
+    differs = records["p"] < wording.alpha
+    for chosen, colour, face in ((differs, canvas.colour(), canvas.colour()), (~differs, GREY, "white")):
+        axes.hlines(y[chosen], records["ci_low"][chosen], records["ci_high"][chosen], color=colour, linewidth=1.6)
+        axes.plot(records["estimate"][chosen], y[chosen], "o", color=colour, markerfacecolor=face)
+    axes.axvline(0, color=GREY, linewidth=0.8, linestyle="--")
+    axes.set_yticks(y, names, **canvas.as_typed())
+    axes.set_ylim(len(records) - 0.4, -0.6)
+    measure = wording.line(f"axis.difference.{pairs.style}", outcome=wrapped(outcome, 40))
+    key = wording.line("axis.filled", alpha=wording.alpha, procedure=pairs.procedure)
+    canvas.name_axes(axes, x=f"{measure}\n{key}")
+    return canvas.figure_of(axes)

@@ -1,24 +1,26 @@
 """Power against sample size."""
 
-from typing import Any
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-import numpy as np
+from ..document.wording import Wording
+from ..engines.power import Curves
+from . import canvas
+from .canvas import GREY
 
-from ..engines.power import PlannedTest
-from .canvas import GREY, canvas, look
+# The line and the colour of the larger effect, the planned one and the smaller.
+_LOOKS = ((":", 2), ("-", 0), ("--", 1))
 
 
-def plot(test: PlannedTest, n: int, f: float, ax: Any) -> Any:
-    sizes = np.unique(np.linspace(test.smallest_n, max(2 * n, test.smallest_n + 8), 100).round())
-    with canvas(ax, (5.6, 3.8)) as (axis,):
-        for i, (effect, line) in enumerate(((1.25 * f, ":"), (f, "-"), (0.75 * f, "--"))):
-            powers = [test.power(size, effect) for size in sizes]
-            axis.plot(sizes, powers, line, color=look((2, 0, 1)[i], 3)["color"], label=f"f = {effect:.3g}")
-        reached = test.power(n, f)
-        axis.plot([sizes[0], n, n], [reached, reached, 0], color=GREY, linewidth=0.8)
-        axis.plot(n, reached, "o", color=look(0, 3)["color"])
-        axis.set(
-            xlabel="n per group" if test.groups > 1 else "n", ylabel="Power", ylim=(0, 1.02), xlim=(sizes[0], sizes[-1])
-        )
-        axis.legend(loc="lower right")
-    return axis.figure
+def draw(curves: Curves, wording: Wording, ax: Axes | None) -> Figure:
+    (axes,) = canvas.panels(ax, (5.6, 3.8))
+    sizes = curves.sizes
+    for (f, powers), (line, position) in zip(curves.by_effect, _LOOKS, strict=True):
+        axes.plot(sizes, powers, line, color=canvas.colour(position, 3), label=wording.line("legend.f", f=f))
+    axes.plot([sizes[0], curves.n, curves.n], [curves.power, curves.power, 0], color=GREY, linewidth=0.8)
+    axes.plot(curves.n, curves.power, "o", color=canvas.colour())
+    axes.set(xlim=(sizes[0], sizes[-1]), ylim=(0, 1.02))
+    x = wording.line("axis.n_per_group" if curves.has_groups else "axis.n")
+    canvas.name_axes(axes, x=x, y=wording.line("axis.power"))
+    axes.legend(loc="lower right", frameon=False)
+    return canvas.figure_of(axes)

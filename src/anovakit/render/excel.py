@@ -1,43 +1,51 @@
 """An Excel workbook: a sheet for each table, with unrounded numbers, and one for the report's sentences."""
 
 import io
+import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Font
+from openpyxl.worksheet.worksheet import Worksheet
 
 from ..document.blocks import Bullets, Document, Heading, Paragraph, printable
 
+_NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\']")
+_LONGEST_TITLE = 28  # Excel's 31, less room for the number that tells two alike titles apart
+_MEASURED_ROWS = 100
+_NARROWEST, _WIDEST = 13, 110  # characters
 
-def _fill(page: Any, rows: Sequence[Sequence[Any]]) -> None:
-    from openpyxl.styles import Font
 
+def _fill(page: Worksheet, rows: Sequence[Sequence[object]]) -> None:
     for i, row in enumerate(rows, 1):
         for j, value in enumerate(row, 1):
             cell = page.cell(i, j, printable(value) if isinstance(value, str) else value)
             if isinstance(value, str):
                 cell.data_type = "s"  # a label such as =1+1 is not a formula, now or after an edit
-                cell.quotePrefix = value[:1] in tuple("=+-@")
-    for cells in page.iter_cols(max_row=min(len(rows), 100)):
+                cell.quotePrefix = value.startswith(("=", "+", "-", "@"))
+    for cells in page.iter_cols(max_row=min(len(rows), _MEASURED_ROWS)):
         cells[0].font = Font(bold=True)
-        width = max(len(cell.value) if isinstance(cell.value, str) else 0 for cell in cells)
-        page.column_dimensions[cells[0].column_letter].width = min(max(width + 2, 13), 110)
+        longest = max(len(cell.value) if isinstance(cell.value, str) else 0 for cell in cells)
+        page.column_dimensions[cells[0].column_letter].width = min(max(longest + 2, _NARROWEST), _WIDEST)
     page.freeze_panes = "A2"
 
 
-def render(document: Document, tables: Mapping[str, list[dict[str, Any]]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment
-
+def render(document: Document, tables: Mapping[str, Sequence[Mapping[str, object]]]) -> bytes:
     book = Workbook()
     book.remove(book.active)
-    for name, records in tables.items():
-        if records:
-            title = "".join("_" if c in "[]:*?/\\'" else c for c in printable(name))[:28]
-            _fill(book.create_sheet(title), [list(records[0]), *(list(record.values()) for record in records)])
+    for name, rows in tables.items():
+        if rows:
+            page = book.create_sheet(_NOT_IN_TITLES.sub("_", printable(name))[:_LONGEST_TITLE])
+            _fill(page, [list(rows[0]), *(list(row.values()) for row in rows)])
+
     lines = [document.title]
     for block in document.blocks:
-        if isinstance(block, Heading | Paragraph | Bullets):
-            lines += block.items if isinstance(block, Bullets) else [block.text]
-    _fill(page := book.create_sheet("report"), [[line] for line in lines])
+        if isinstance(block, Bullets):
+            lines += map(str, block.items)
+        elif isinstance(block, Heading | Paragraph):
+            lines.append(str(block.text))
+    page = book.create_sheet("report")
+    _fill(page, [[line] for line in lines])
     for (cell,) in page.iter_rows():
         cell.alignment = Alignment(wrap_text=True, vertical="top")
     buffer = io.BytesIO()

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from html import escape
 
-from ..document.blocks import SYMBOL_HEADS, Block, Bullets, Document, Heading, Paragraph, Table, emphasis, printable
+from ..document.blocks import Block, Bullets, Document, Heading, Paragraph, Picture, Table, Text, printable
 
 _STYLE = """
 .anovakit{font:15px/1.5 system-ui,-apple-system,"Segoe UI",Roboto,sans-serif;max-width:56rem;overflow-wrap:break-word}
@@ -25,13 +25,15 @@ table-layout:auto;border-top:1.5px solid;border-bottom:1.5px solid}
 .anovakit img{max-width:100%;height:auto;border-radius:4px}
 """
 _PAGE = """<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
+<html lang="{language}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
 <link rel="icon" href="data:,"><title>{title}</title>
 <style>:root{{color-scheme:light dark}}body{{margin:0 auto;padding:1.5rem 1rem;max-width:56rem}}</style></head>
 <body>
 {body}
 </body></html>
 """
+_TAGS = {"plain": "{}", "italic": "<i>{}</i>", "subscript": "<sub>{}</sub>"}
+_PNG_WIDTH = slice(16, 20)  # where a PNG file's header holds its width in pixels
 
 
 def _plain(text: str) -> str:
@@ -39,47 +41,47 @@ def _plain(text: str) -> str:
     return escape(printable(text), quote=False).replace("$", "<span>$</span>")
 
 
-def _prose(text: str) -> str:
-    runs = "".join(f"<i>{part}</i>" if italic else _plain(part) for part, italic in emphasis(text))
-    return _subscripts(runs)
-
-
-def _subscripts(text: str) -> str:
-    return text.replace("²p", "²<sub>p</sub>").replace("²G", "²<sub>G</sub>")
+def _prose(text: Text) -> str:
+    return "".join(_TAGS[run.style].format(_plain(run.text)) for run in text.printable_runs())
 
 
 def _table(table: Table) -> str:
-    kinds = [' class="n"' if numeric else "" for numeric in table.numeric]
-    heads = (
-        f"<i>{text}</i>" if text in SYMBOL_HEADS and kind else _subscripts(_plain(text))
-        for text, kind in zip(table.header, kinds, strict=True)
+    classes = [' class="n"' if numeric else "" for numeric in table.numeric]
+    head = "".join(
+        f'<th scope="col"{kind}>{_prose(text)}</th>' for text, kind in zip(table.header, classes, strict=True)
     )
-    head = "".join(f'<th scope="col"{kind}>{text}</th>' for text, kind in zip(heads, kinds, strict=True))
-    body = "\n".join(
-        f"<tr>{''.join(f'<td{kind}>{_plain(cell)}</td>' for cell, kind in zip(row, kinds, strict=True))}</tr>"
-        for row in table.rows
-    )
+    rows = []
+    for row in table.rows:
+        cells = "".join(f"<td{kind}>{_plain(cell)}</td>" for cell, kind in zip(row, classes, strict=True))
+        rows.append(f"<tr>{cells}</tr>\n")
     note = f'<p class="note">{_prose(table.note)}</p>' if table.note else ""
     return (
         f'<div class="scroll"><table><caption>{_plain(table.title)}</caption>\n'
-        f"<thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table></div>{note}"
+        f"<thead><tr>{head}</tr></thead><tbody>\n{''.join(rows)}</tbody></table></div>{note}"
     )
 
 
+def _picture(picture: Picture) -> str:
+    width = int.from_bytes(picture.png[_PNG_WIDTH]) * 2 // 3  # drawn at 150 dots an inch, shown at 100
+    source = f"data:image/png;base64,{b64encode(picture.png).decode()}"
+    image = f'<img alt="{escape(printable(picture.caption))}" width="{width}" src="{source}">'
+    return f"<figure>{image}<figcaption>{_plain(picture.caption)}</figcaption></figure>"
+
+
 def _block(block: Block) -> str:
-    if isinstance(block, Heading):
-        return f"<h2>{_plain(block.text)}</h2>"
-    if isinstance(block, Paragraph):
-        kind = ' class="caution"' if block.caution else ""
-        return f"<p{kind}>{_prose(block.text)}</p>"
-    if isinstance(block, Bullets):
-        return f"<ul>{''.join(f'<li>{_prose(item)}</li>' for item in block.items)}</ul>"
-    if isinstance(block, Table):
-        return _table(block)
-    width = int.from_bytes(block.png[16:20]) * 2 // 3  # drawn at 150 dots an inch, shown at 100
-    source = f"data:image/png;base64,{b64encode(block.png).decode()}"
-    image = f'<img alt="{escape(printable(block.caption))}" width="{width}" src="{source}">'
-    return f"<figure>{image}<figcaption>{_plain(block.caption)}</figcaption></figure>"
+    match block:
+        case Heading():
+            return f"<h2>{_plain(block.text)}</h2>"
+        case Paragraph(caution=True):
+            return f'<p class="caution">{_prose(block.text)}</p>'
+        case Paragraph():
+            return f"<p>{_prose(block.text)}</p>"
+        case Bullets():
+            return f"<ul>{''.join(f'<li>{_prose(item)}</li>' for item in block.items)}</ul>"
+        case Table():
+            return _table(block)
+        case Picture():
+            return _picture(block)
 
 
 def fragment(document: Document) -> str:
@@ -91,4 +93,5 @@ def fragment(document: Document) -> str:
 
 
 def render(document: Document) -> str:
-    return _PAGE.format(title=escape(printable(document.title)), body=fragment(document))
+    title = escape(printable(document.title))
+    return _PAGE.format(language=document.captions.language, title=title, body=fragment(document))

@@ -2,38 +2,37 @@
 
 import re
 
-from ..document.blocks import SYMBOL_HEADS, Bullets, Document, Heading, Paragraph, Table, emphasis, printable
+from ..document.blocks import Bullets, Captions, Document, Heading, Paragraph, Table, Text, printable
 
-_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau"
-_GREEK += " upsilon phi chi psi omega"
+_GREEK = (  # from α on, in the order of Unicode. TeX has no command for omicron
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau "
+    "upsilon phi chi psi omega"
+)
+_TEXT_COMMANDS = {
+    "\\": "backslash", "~": "asciitilde", "^": "asciicircum", "<": "less", ">": "greater", "|": "bar",
+    '"': "quotedbl", "`": "asciigrave",
+}  # fmt: skip
+_MATH_COMMANDS = {
+    "×": "times", "→": "to", "√": "surd", "∞": "infty", "±": "pm", "·": "cdot", "≤": "leq", "≥": "geq", "Δ": "Delta",
+}  # fmt: skip
 _ESCAPES = {
-    **{c: f"\\{c}" for c in "&%$#_{}"},
-    **{c: f"{{{c}}}" for c in "[]*"},  # which \item and \\ would take as their argument
-    **{chr(0x3B1 + i): "o" if name == "o" else f"$\\{name}$" for i, name in enumerate(_GREEK.split())},
-    **{
-        c: f"\\text{name}{{}}"
-        for c, name in zip(
-            '\\~^<>|"`',
-            ("backslash", "asciitilde", "asciicircum", "less", "greater", "bar", "quotedbl", "asciigrave"),
-            strict=True,
-        )
-    },
-    **{
-        c: f"$\\{name}$"
-        for c, name in zip(
-            "×→√∞±·≤≥Δ", ("times", "to", "surd", "infty", "pm", "cdot", "leq", "geq", "Delta"), strict=True
-        )
-    },
+    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+    **{mark: f"{{{mark}}}" for mark in "[]*"},  # which \item and \\ would take as their argument
+    **{chr(ord("α") + i): "o" if name == "o" else f"$\\{name}$" for i, name in enumerate(_GREEK.split())},
+    **{mark: f"\\text{name}{{}}" for mark, name in _TEXT_COMMANDS.items()},
+    **{mark: f"$\\{name}$" for mark, name in _MATH_COMMANDS.items()},
     "²": "$^2$",
-    "²p": "$^2_p$",
-    "²G": "$^2_G$",
     "−": "$-$",
     "--": "-{}-",
     "\ufffd": "?",
 }
 _SPECIAL = re.compile("|".join(map(re.escape, sorted(_ESCAPES, key=len, reverse=True))))
+_MINUS = re.compile(r"(?<![\w.])-")  # in a column of numbers, a hyphen that is no exponent's sign
+_HANGUL = re.compile("[가-힣]")
+_STYLES = {"plain": "{}", "italic": "\\textit{{{}}}", "subscript": "\\textsubscript{{{}}}"}
 _UNBROKEN = 40  # rows of a table that stays on one page
 _LINE = 104  # characters of a small table's line
+_NARROWEST = 10  # characters of a wrapped column
 _PAGE = r"""% For labels outside Western European letters, compile with XeLaTeX and choose a font with \setmainfont.
 \documentclass[11pt]{{article}}
 \usepackage[margin=2cm]{{geometry}}
@@ -48,48 +47,54 @@ _PAGE = r"""% For labels outside Western European letters, compile with XeLaTeX 
 
 
 def _plain(text: str) -> str:
-    return _SPECIAL.sub(lambda found: _ESCAPES[found[0]], printable(text)).replace("$$", "${}$")
+    escaped = _SPECIAL.sub(lambda match: _ESCAPES[match[0]], printable(text))
+    return escaped.replace("$$", "${}$")  # two symbols in a row must not open display math
 
 
-def _prose(text: str) -> str:
-    return "".join(f"\\textit{{{part}}}" if italic else _plain(part) for part, italic in emphasis(text))
+def _prose(text: Text) -> str:
+    return "".join(_STYLES[run.style].format(_plain(run.text)) for run in text.printable_runs())
 
 
-def _columns(table: Table) -> str:
+def _column_types(table: Table) -> str:
     """Text columns wrap when the table would be wider than the page."""
-    widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
-    limit = max(widths)
-    while (
-        limit > 10 and sum(2 + (w if n else min(w, limit)) for w, n in zip(widths, table.numeric, strict=True)) > _LINE
-    ):
+    columns = list(zip((max(map(len, cells)) for cells in zip(*table.lines, strict=True)), table.numeric, strict=True))
+    limit = max(width for width, _ in columns)
+    while limit > _NARROWEST:
+        if sum(2 + (width if numeric else min(width, limit)) for width, numeric in columns) <= _LINE:
+            break
         limit -= 1
-    wrapped = f">{{\\raggedright\\arraybackslash}}p{{{limit / _LINE:.2f}\\linewidth}}"
-    return "".join(
-        "r" if numeric else wrapped if width > limit else "l"
-        for width, numeric in zip(widths, table.numeric, strict=True)
-    )
+    types = ""
+    for width, numeric in columns:
+        if numeric:
+            types += "r"
+        elif width > limit:
+            types += f">{{\\raggedright\\arraybackslash}}p{{{limit / _LINE:.2f}\\linewidth}}"
+        else:
+            types += "l"
+    return types
 
 
-def _table(table: Table) -> str:
-    def line(cells: tuple[str, ...]) -> str:
-        signed = (
-            re.sub(r"(?<![\w.])-", "−", cell) if numeric else cell
-            for cell, numeric in zip(cells, table.numeric, strict=True)
-        )
-        return " & ".join(map(_plain, signed)) + r" \\"
+def _row(cells: tuple[str, ...], numeric: tuple[bool, ...]) -> str:
+    signed = (_MINUS.sub("−", cell) if is_number else cell for cell, is_number in zip(cells, numeric, strict=True))
+    return " & ".join(map(_plain, signed)) + r" \\"
 
-    head = " & ".join(f"\\textit{{{text}}}" if text in SYMBOL_HEADS else _plain(text) for text in table.header)
-    kind = "tabular" if len(table.rows) <= _UNBROKEN else "longtable"
-    title = f"\\textbf{{{_plain(table.title)}}}\\par\\nopagebreak\\smallskip"
+
+def _table(table: Table, captions: Captions) -> str:
+    is_long = len(table.rows) > _UNBROKEN
+    environment = "longtable" if is_long else "tabular"
+    head = f"\\toprule {' & '.join(map(_prose, table.header))} \\\\ \\midrule"
     lines = [
-        f"{title}\n\\begin{{{kind}}}{'[l]' * (kind == 'longtable')}{{{_columns(table)}}}",
-        f"\\toprule {head} \\\\ \\midrule" + r" \endhead" * (kind == "longtable"),
-        *map(line, table.rows),
-        f"\\bottomrule\n\\end{{{kind}}}\\par\\smallskip",
-        *[f"\\textit{{Note.}} {_prose(table.note)}\\par"] * bool(table.note),
+        r"\small\setlength{\tabcolsep}{5pt}",
+        f"\\textbf{{{_plain(table.title)}}}\\par\\nopagebreak\\smallskip",
+        f"\\begin{{{environment}}}{'[l]' if is_long else ''}{{{_column_types(table)}}}",
+        f"{head} \\endhead" if is_long else head,
+        *(_row(cells, table.numeric) for cells in table.rows),
+        f"\\bottomrule\n\\end{{{environment}}}\\par\\smallskip",
     ]
-    body = "\n".join([r"\small\setlength{\tabcolsep}{5pt}", *lines])
-    if kind == "longtable":
+    if table.note:
+        lines.append(f"\\textit{{{_plain(captions.note)}}} {_prose(table.note)}\\par")
+    body = "\n".join(lines)
+    if is_long:
         return f"\\begingroup{body}\n\\endgroup"
     return f"\\medskip\\noindent\\begin{{minipage}}{{\\linewidth}}{body}\n\\end{{minipage}}\\medskip"
 
@@ -97,19 +102,21 @@ def _table(table: Table) -> str:
 def fragment(document: Document) -> str:
     parts = [f"\\section*{{{_plain(document.title)}}}"]
     for block in document.blocks:
-        if isinstance(block, Heading):
-            parts.append(f"\\subsection*{{{_plain(block.text)}}}")
-        elif isinstance(block, Paragraph):
-            parts.append("\\textbf{Caution.} " * block.caution + _prose(block.text))
-        elif isinstance(block, Bullets):
-            parts.append(
-                "\n".join([r"\begin{itemize}", *(f"\\item {_prose(item)}" for item in block.items), r"\end{itemize}"])
-            )
-        elif isinstance(block, Table):
-            parts.append(_table(block))
+        match block:
+            case Heading():
+                parts.append(f"\\subsection*{{{_plain(block.text)}}}")
+            case Paragraph(caution=True):
+                parts.append(f"\\textbf{{{_plain(document.captions.caution)}}} {_prose(block.text)}")
+            case Paragraph():
+                parts.append(_prose(block.text))
+            case Bullets():
+                items = (f"\\item {_prose(item)}" for item in block.items)
+                parts.append("\n".join([r"\begin{itemize}", *items, r"\end{itemize}"]))
+            case Table():
+                parts.append(_table(block, document.captions))
     return "\n\n".join(parts) + "\n"
 
 
 def render(document: Document) -> str:
     body = fragment(document)
-    return _PAGE.format(body=body, hangul="\n\\usepackage{kotex}" * bool(re.search("[가-힣]", body)))
+    return _PAGE.format(body=body, hangul="\n\\usepackage{kotex}" if _HANGUL.search(body) else "")

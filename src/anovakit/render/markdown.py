@@ -2,22 +2,26 @@
 
 import re
 
-from ..document.blocks import Bullets, Document, Heading, Paragraph, Table, emphasis, printable
+from ..document.blocks import Bullets, Document, Heading, Paragraph, Table, Text, printable
 
+# Marks that mean something anywhere, and those that would start a list.
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#]|^[-+](?= )|(?<=^\d)[.)](?= )")
+_OPENS_TAG = re.compile(r"<(?! )")  # "p < .001" opens none
+_OPENS_QUOTE = re.compile(r"^>(?! \.)")  # nor does "> .999" in a cell
 
 
 def _plain(text: str) -> str:
-    text = re.sub(r"<(?! )", "&lt;", printable(text).replace("&", "&amp;"))
-    return re.sub(r"^>(?! \.)", "&gt;", _MARKUP.sub(r"\\\g<0>", text))
+    text = _OPENS_TAG.sub("&lt;", printable(text).replace("&", "&amp;"))
+    return _OPENS_QUOTE.sub("&gt;", _MARKUP.sub(r"\\\g<0>", text))
 
 
-def _prose(text: str) -> str:
-    return "".join(f"*{part}*" if italic else _plain(part) for part, italic in emphasis(text))
+def _prose(text: Text) -> str:
+    runs = text.printable_runs()
+    return "".join(f"*{_plain(run.text)}*" if run.style == "italic" else _plain(run.text) for run in runs)
 
 
 def _table(table: Table) -> str:
-    head, *body = (f"| {' | '.join(map(_plain, row))} |" for row in (table.header, *table.rows))
+    head, *body = (f"| {' | '.join(map(_plain, line))} |" for line in table.lines)
     rule = f"| {' | '.join('--:' if numeric else ':--' for numeric in table.numeric)} |"
     note = f"\n\n{_prose(table.note)}" if table.note else ""
     return "\n".join([f"**{_plain(table.title)}**", "", head, rule, *body]) + note
@@ -26,12 +30,15 @@ def _table(table: Table) -> str:
 def render(document: Document) -> str:
     parts = [f"# {_plain(document.title)}"]
     for block in document.blocks:
-        if isinstance(block, Heading):
-            parts.append(f"## {_plain(block.text)}")
-        elif isinstance(block, Paragraph):
-            parts.append("> " * block.caution + _prose(block.text))
-        elif isinstance(block, Bullets):
-            parts.append("\n".join(f"- {_prose(item)}" for item in block.items))
-        elif isinstance(block, Table):
-            parts.append(_table(block))
+        match block:
+            case Heading():
+                parts.append(f"## {_plain(block.text)}")
+            case Paragraph(caution=True):
+                parts.append(f"> {_prose(block.text)}")
+            case Paragraph():
+                parts.append(_prose(block.text))
+            case Bullets():
+                parts.append("\n".join(f"- {_prose(item)}" for item in block.items))
+            case Table():
+                parts.append(_table(block))
     return "\n\n".join(parts) + "\n"

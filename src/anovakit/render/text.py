@@ -1,85 +1,116 @@
 """Plain text in 100 columns, aligned by the width that each character takes on a terminal."""
 
-import re
+from typing import NamedTuple
 
 from wcwidth import wcswidth
 
-from ..document.blocks import Bullets, Document, Heading, Paragraph, Table, printable
+from ..document.blocks import GLUE, Bullets, Document, Heading, Paragraph, Table, printable
 
 WIDTH = 100
-_GAP = 2
-_WORDS = re.compile(r"\S+ [=<>] \S+|\S*\d, \S*\d[\])]\S*(?: = \S+)?|\S+")  # "p = .03" and "F(1, 9)" stay on one line
+_GAP = "  "
+_NARROWEST = 12  # a column of text is not squeezed below this
+
+
+class _Cell(NamedTuple):
+    text: str
+    width: int
+    numeric: bool
 
 
 def _width(text: str) -> int:
     return len(text) if text.isascii() else max(wcswidth(text), 0)
 
 
-def wrap(text: str, width: int) -> list[str]:
+def _wrap(text: str, width: int) -> list[str]:
+    """Lines broken at spaces, and inside a word only where it is longer than a line."""
     if _width(text) <= width:
-        return [text]
-    lines = [""]
-    for word in _WORDS.findall(text):
-        if lines[-1] and _width(lines[-1]) + 1 + _width(word) <= width:
+        return [text.replace(GLUE, " ")]
+    lines: list[str] = []
+    for glued in text.split(" "):
+        word = glued.replace(GLUE, " ")
+        if lines and _width(lines[-1]) + 1 + _width(word) <= width:
             lines[-1] += f" {word}"
-            continue
-        lines += [""] * bool(lines[-1])
-        for piece in [word] if _width(word) <= width else word:
-            lines += [""] * (_width(lines[-1] + piece) > width)
-            lines[-1] += piece
+        elif _width(word) <= width:
+            lines.append(word)
+        else:
+            lines.append("")
+            for character in word:
+                if _width(lines[-1] + character) > width:
+                    lines.append("")
+                lines[-1] += character
     return lines
 
 
-def _hanging(text: str, first: str) -> str:
-    return first + f"\n{' ' * len(first)}".join(wrap(printable(text), WIDTH - len(first)))
+def _hanging(text: str, marker: str = "") -> str:
+    """A paragraph that is indented by its marker."""
+    return marker + f"\n{' ' * len(marker)}".join(_wrap(printable(text), WIDTH - len(marker)))
 
 
-def _table(table: Table) -> str:
-    rows = [[printable(cell) for cell in row] for row in (table.header, *table.rows)]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    floors = [max(_width(row[i]) for row in rows[1:]) if numeric else 0 for i, numeric in enumerate(table.numeric)]
-    while sum(widths) + _GAP * (len(widths) - 1) > WIDTH:
-        slack = [i for i, width in enumerate(widths) if width > max(floors[i], 12)]
-        if not slack:
+def _span(widths: list[int]) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1)
+
+
+def _column_widths(lines: list[list[str]], numeric: tuple[bool, ...]) -> list[int]:
+    """Squeeze the widest columns until the table fits. A number is never broken, though its head may be."""
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    floors = [_NARROWEST] * len(widths)
+    for position in (i for i, is_number in enumerate(numeric) if is_number):
+        floors[position] = max(_NARROWEST, *(_width(line[position]) for line in lines[1:]))
+    while _span(widths) > WIDTH:
+        squeezable = [position for position, width in enumerate(widths) if width > floors[position]]
+        if not squeezable:
             break
-        widths[max(slack, key=widths.__getitem__)] -= 1
-    parts, chosen = [], [0]
-    for i in range(1, len(widths)):  # what still does not fit continues below, beside the first column
-        if sum(widths[j] + _GAP for j in chosen) + widths[i] > WIDTH:
-            parts.append(chosen)
-            chosen = [0]
-        chosen.append(i)
-    lines = [_hanging(table.title, "")]
-    for columns in (*parts, chosen):
-        rule = "─" * (sum(widths[i] + _GAP for i in columns) - _GAP)
-        head, *body = (_row([(row[i], widths[i], table.numeric[i]) for i in columns]) for row in rows)
-        lines += [rule, head, rule, *body, rule]
-    return "\n".join([*lines, *[_hanging(table.note, "")] * bool(table.note)])
+        widths[max(squeezable, key=widths.__getitem__)] -= 1
+    return widths
 
 
-def _row(cells: list[tuple[str, int, bool]]) -> str:
-    wrapped = [wrap(text, width) for text, width, _ in cells]
+def _parts(widths: list[int]) -> list[list[int]]:
+    """The columns of each part. What does not fit continues below, beside the first column."""
+    parts = [[0]]
+    for position in range(1, len(widths)):
+        if _span([widths[other] for other in (*parts[-1], position)]) > WIDTH:
+            parts.append([0])
+        parts[-1].append(position)
+    return parts
+
+
+def _row(cells: list[_Cell]) -> str:
+    wrapped = [_wrap(cell.text, cell.width) for cell in cells]
     lines = []
-    for i in range(max(map(len, wrapped))):
-        line = []
-        for pieces, (_, width, numeric) in zip(wrapped, cells, strict=True):
-            text = pieces[i] if i < len(pieces) else ""
-            padding = " " * (width - _width(text))
-            line.append(padding + text if numeric else text + padding)
-        lines.append((" " * _GAP).join(line).rstrip())
+    for line in range(max(map(len, wrapped))):
+        padded = []
+        for pieces, cell in zip(wrapped, cells, strict=True):
+            text = pieces[line] if line < len(pieces) else ""
+            padding = " " * (cell.width - _width(text))
+            padded.append(padding + text if cell.numeric else text + padding)
+        lines.append(_GAP.join(padded).rstrip())
     return "\n".join(lines)
 
 
+def _table(table: Table) -> str:
+    lines = [[printable(cell) for cell in line] for line in table.lines]
+    widths = _column_widths(lines, table.numeric)
+    output = [_hanging(table.title)]
+    for columns in _parts(widths):
+        rule = "─" * _span([widths[i] for i in columns])
+        head, *body = (_row([_Cell(line[i], widths[i], table.numeric[i]) for i in columns]) for line in lines)
+        output += [rule, head, rule, *body, rule]
+    if table.note:
+        output.append(_hanging(table.note.glued))
+    return "\n".join(output)
+
+
 def render(document: Document) -> str:
-    title = _hanging(document.title, "")
+    title = _hanging(document.title)
     parts = [f"{title}\n{'═' * max(map(_width, title.splitlines()))}"]
     for block in document.blocks:
-        if isinstance(block, Heading):
-            parts.append(f"\n{block.text}\n{'─' * len(block.text)}")
-        elif isinstance(block, Paragraph):
-            parts.append(_hanging(block.text, "! " if block.caution else ""))
-        elif isinstance(block, Bullets):
-            parts.append("\n".join(_hanging(item, "- ") for item in block.items))
-        elif isinstance(block, Table):
-            parts.append(_table(block))
+        match block:
+            case Heading():
+                parts.append(f"\n{block.text}\n{'─' * _width(block.text)}")
+            case Paragraph():
+                parts.append(_hanging(block.text.glued, "! " if block.caution else ""))
+            case Bullets():
+                parts.append("\n".join(_hanging(item.glued, "- ") for item in block.items))
+            case Table():
+                parts.append(_table(block))
     return "\n\n".join(parts)

@@ -1,0 +1,86 @@
+"""The tables that describe one outcome's data and its classical analysis."""
+
+import numpy as np
+
+from ..design.reduce import cell_medians
+from ..design.study import Study
+from ..engines import effect_sizes
+from ..engines.distributions import f_tail, t_critical
+from ..engines.model import Model
+from ..followups.records import Records, column, keyed
+from ..formula.terms import Term, spell
+from ..methods.classical import Classical
+from ..methods.method import Method, Tests
+from ..numerics import quotient
+
+_CLASSICAL = ("term", "ss", "df", "ms", "F", "p", "ss_error", "df_error")
+_SPHERICITY = ("term", "W", "p", "eps_gg", "eps_hf", "p_gg", "p_hf")
+
+
+def descriptives(study: Study, alpha: float) -> Records:
+    plan = study.plan
+    cells = study.cells
+    within = study.combinations(plan.repeated)
+    codes = np.hstack([cells.codes.repeat(len(within), axis=0), np.tile(within, (len(cells.n), 1))])
+    codes = codes[:, [(plan.coded + plan.repeated).index(name) for name in plan.factors]]
+    n = cells.n.repeat(len(within))
+    mean = cells.raw_mean.ravel()
+    sd = np.sqrt(cells.raw_variance.ravel())
+    se = sd / np.sqrt(n)
+    medians = cell_medians(study.bound.rows.y, cells.n) if study.has_rows else study.medians
+    margin = t_critical(alpha, n - 1) * se
+    columns = {
+        "n": n,
+        "mean": mean,
+        "sd": sd,
+        "se": se,
+        "median": np.full(len(n), np.nan) if medians is None else medians.ravel(),
+        "ci_low": mean - margin,
+        "ci_high": mean + margin,
+    }
+    typed_order = np.lexsort(codes.T[::-1]) if plan.factors else np.arange(1)
+    return keyed(study, plan.factors, codes, columns).take(typed_order)
+
+
+def classical_table(model: Model) -> Records:
+    rows = []
+    for term, line in model.sums.items():
+        p = float(f_tail(line.F, line.df, line.df_error)[0])
+        ms = float(quotient(line.ss[0], line.df))
+        rows.append((spell(term), line.ss[0], float(line.df), ms, line.F[0], p, line.ss_error[0], line.df_error))
+    return Records.of(_CLASSICAL, rows)
+
+
+def tests_without_sums(tests: dict[Term, Tests]) -> Records:
+    """The classical table's columns, for a model that has F tests but no sums of squares."""
+    rows = [
+        (spell(term), np.nan, test.df1[0], np.nan, test.statistic[0], test.p[0], np.nan, test.df2[0])
+        for term, test in tests.items()
+    ]
+    return Records.of(_CLASSICAL, rows)
+
+
+def sizes(model: Model, method: Method, tests: dict[Term, Tests]) -> Records:
+    """Shares of variance, with the interval of partial eta squared."""
+    if method.has_sums_of_squares:
+        shares = effect_sizes.shares(model)
+        method = Classical()
+    else:
+        partial = np.array([test.effect_size[0] for test in tests.values()])
+        shares = dict.fromkeys(effect_sizes.SHARES, np.full(len(tests), np.nan))
+        shares |= {"eta2_partial": partial, "cohens_f": np.sqrt(quotient(partial, 1 - partial))}
+    intervals = [method.size_interval(model, model.hypotheses[term], test) for term, test in tests.items()]
+    low, high = np.array(intervals).reshape(-1, 2).T
+    magnitude = column(effect_sizes.magnitudes(shares["eta2_partial"]))
+    terms = column([spell(term) for term in tests])
+    return Records({"term": terms, **shares, "ci_low": low, "ci_high": high, "magnitude": magnitude})
+
+
+def sphericity_table(model: Model) -> Records:
+    rows = []
+    for term, hypothesis in model.hypotheses.items():
+        if len(hypothesis.within) > 1:
+            mauchly = (values[0] for values in model.sphericity(hypothesis))
+            corrected = (Classical(correction).test(model, hypothesis).p[0] for correction in ("gg", "hf"))
+            rows.append((spell(term), *mauchly, *corrected))
+    return Records.of(_SPHERICITY, rows)

@@ -1,0 +1,85 @@
+"""The model as a whole: R-squared, the overall test, information criteria and variance components."""
+
+from itertools import combinations
+
+import numpy as np
+
+from ..engines.fit import Fit, trace
+from ..engines.hypotheses import overall
+from ..engines.mixed_effects import MixedFit
+from ..engines.model import Model
+from ..followups.coefficients import treatment_design
+from ..followups.records import Records
+from ..methods.method import Method
+from ..numerics import nan_where_undefined, quotient
+
+_MEASURES = ("n", "r2", "r2_adjusted", "sigma", "F", "df1", "df2", "p", "aic", "bic")
+
+
+def goodness(model: Model, method: Method) -> dict[str, float]:
+    measures = dict.fromkeys(_MEASURES, np.nan) | {"n": model.study.n}
+    method = method.for_estimates
+    fit = method.fit(model)
+    measures |= _of_mixed_model(model, fit) if isinstance(fit, MixedFit) else _of_least_squares(model)
+    hypothesis = overall(model.design)
+    if hypothesis.df and not model.plan.repeated:  # each stratum of a repeated design has its own error
+        test = method.test(model, hypothesis)
+        measures |= {"F": test.statistic[0], "df1": test.df1[0], "df2": test.df2[0], "p": test.p[0]}
+    return measures
+
+
+def _criteria(deviance: float, parameters: int, n: int) -> dict[str, float]:
+    return {"aic": deviance + 2 * parameters, "bic": deviance + np.log(n) * parameters}
+
+
+@nan_where_undefined  # an exact fit has an infinite likelihood
+def _of_least_squares(model: Model) -> dict[str, float]:
+    n = model.study.n
+    w = len(model.study.cells.basis)
+    error_ss = 0.0 if model.pooled.exact[0] else float(trace(model.pooled.sigma[0])) * model.pooled.df
+    error_df = model.pooled.df * w
+    total_df = n * w - model.design.has_constant
+    unexplained = error_ss / model.total_ss
+    measures = {
+        "r2": 1 - unexplained,
+        "r2_adjusted": 1 - unexplained * total_df / error_df,
+        "sigma": np.sqrt(error_ss / error_df),
+    }
+    if model.plan.repeated:
+        return measures
+    deviance = n * (np.log(2 * np.pi * error_ss / n) + 1)
+    return measures | _criteria(deviance, model.design.rank + 1, n)  # as in R, the error variance counts
+
+
+def _of_mixed_model(model: Model, fit: MixedFit) -> dict[str, float]:
+    """Nakagawa and Schielzeth's (2013) R-squared, with Johnson's (2014) extension to slopes."""
+    *random, residual = (component.contribution for component in fit.components)
+    fixed = model.design.times(fit.coefficients.values).var(ddof=1)
+    total = fixed + sum(random) + residual
+    # The restricted likelihood holds log det X'X, and so depends on the coding. R reports the treatment-coded one.
+    coded = treatment_design(model)
+    lengths = coded.scale[coded.kept] / np.abs(coded.inverse[coded.kept].diagonal())
+    deviance = fit.deviance + 2 * np.log(lengths).sum()
+    return {
+        "r2": fixed / total,
+        "sigma": np.sqrt(residual),
+        **_criteria(deviance, len(fit.uncertainty) + model.design.rank, model.study.n),
+        "loglik": -deviance / 2,
+        "r2_marginal": fixed / total,
+        "r2_conditional": 1 - residual / total if random else np.nan,
+        "icc": sum(random) / (sum(random) + residual) if random else np.nan,
+    }
+
+
+def variance_components(fit: Fit) -> Records:
+    """A line for each variance, and one for each correlation, which names its second effect in `with_effect`."""
+    rows: list[tuple[object, ...]] = []
+    for component in fit.variance_components():
+        labels = component.labels
+        sd = np.sqrt(component.matrix.diagonal())
+        for i, name in enumerate(labels):
+            rows.append((component.group, name, "", component.counts[i], sd[i] ** 2, sd[i], np.nan))
+        for i, j in combinations(range(len(sd)), 2):
+            correlation = float(quotient(component.matrix[i, j], sd[i] * sd[j]))
+            rows.append((component.group, labels[i], labels[j], np.nan, np.nan, np.nan, correlation))
+    return Records.of(("group", "effect", "with_effect", "n", "variance", "sd", "correlation"), rows)

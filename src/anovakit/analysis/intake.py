@@ -1,0 +1,64 @@
+"""From a caller's arguments and data of any kind to a `Result`."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from ..aliases import Data, Label, Names
+from ..design.bind import Roles, bind, columns_of, names_of, respell
+from ..design.wide import lengthen
+from ..errors import AnovakitError, one_of
+from ..formula.terms import Formula
+from ..io.lazy import as_lazy
+from ..io.read import as_frame
+from ..methods.registry import METHODS
+from ..options import Options
+from .pipeline import analyse, analyse_study
+from .result import Result
+
+Within = Names | Mapping[str, Sequence[Label]]
+
+
+def method_named(name: str) -> str | None:
+    """None stands for the automatic choice."""
+    one_of("method", name, ["auto", *METHODS])
+    return None if name == "auto" else name
+
+
+def roles_of(
+    formula: Formula, subject: Names, within: Within, covariates: Names, wide: Sequence[str] | None = None
+) -> Roles:
+    """What the arguments say about the columns, unless they contradict each other."""
+    levels = within if isinstance(within, Mapping) else {}
+    if levels and (wide is None or not all(pd.api.types.is_list_like(given) for given in levels.values())):
+        raise AnovakitError("`within=` is a name or a list of names; with `wide=`, also a dict of lists of levels.")
+    if wide is not None and (len(names_of(wide)) < 2 or len(names_of(wide)) < len(wide)):
+        raise AnovakitError('`wide=` lists two or more different columns of the outcome, such as ["pre", "post"].')
+    roles = respell(Roles(names_of(subject), names_of(within), names_of(covariates), names_of(wide), levels), formula)
+    if roles.within and not (roles.subject or roles.wide or formula.random):
+        raise AnovakitError(
+            "`within=` needs to know whose measurements belong together. Pass `subject=` with the id column, or "
+            "`wide=` with the outcome's columns if each subject has one row."
+        )
+    if both := set(roles.subject) & set(roles.within):
+        raise AnovakitError(f"`{both.pop()}` cannot both identify subjects and vary within them. Choose one.")
+    if len(roles.subject) == 1 and roles.subject[0] in formula.variables:
+        raise AnovakitError(
+            f"`{roles.subject[0]}` is the subject, which is modelled already. Remove it from the formula."
+        )
+    return roles
+
+
+def run(formula: Formula, data: Data, roles: Roles, options: Options) -> Result:
+    lazy = None if roles.wide else as_lazy(data, files=not formula.random)
+    if lazy is not None:
+        from ..design import pushdown
+
+        if not roles.subject:
+            return analyse_study(pushdown.reduced(formula, lazy, roles), options)
+        bound, trials = pushdown.subject_means(formula, lazy, roles)
+        return analyse(bound, options, trials)
+    frame = as_frame(data, columns_of(formula, roles))
+    if roles.wide:
+        frame, roles = lengthen(formula, frame, roles)
+    return analyse(bind(formula, frame, roles), options)

@@ -1,0 +1,90 @@
+"""What a report notices about its model and its rows: notes, and cautions that stand before the result."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..aliases import Array, Label
+from ..choice import rules
+from ..choice.check import Check
+from ..choice.decision import Decision
+from ..choice.evidence import gather
+from ..design.study import Study
+from ..engines.model import Model
+from ..followups.coefficients import vif
+from ..followups.influence import Diagnostics
+from ..formula.terms import Term, spell
+from ..message import Message, alert, caution, message, statement
+from ..methods.method import Method, Tests
+from .conclusions import held_at_zero
+
+_COLLINEAR = 10  # the customary bound on a variance inflation factor
+# HC3 was liberal in simulation where one row's leverage passed both of these, and p was within this of alpha.
+_HIGH_LEVERAGE = 0.15
+_TIMES_MEAN_LEVERAGE = 3
+_NEAR_ALPHA = 1 / 50
+
+
+def about_rows(study: Study, diagnostics: Diagnostics) -> Iterator[Message]:
+    unit = "subjects" if study.plan.subject else "rows"
+    if diagnostics.outlier.any():
+        yield statement(f"outliers.{unit}", labels=_labels(study, diagnostics.outlier))
+    if diagnostics.influential.any():
+        yield message(f"influential.{unit}", labels=_labels(study, diagnostics.influential))
+
+
+def _labels(study: Study, marks: Array) -> list[Label]:
+    """Of the units with a mark in any within cell, in the order of the user's rows."""
+    positions = np.flatnonzero(marks.any(1))
+    if study.order is not None:
+        positions = positions[study.order[positions].argsort()]
+    return list(dict.fromkeys(study.bound.rows.labels[positions]))
+
+
+def about_model(model: Model, method: Method) -> Iterator[Message]:
+    plan = model.plan
+    is_additive = all(len(term) == 1 for term in plan.coded_terms)  # products are collinear with their parts anyway
+    if len(plan.covariates) > 1 and plan.formula.intercept and is_additive:
+        inflation = vif(model)
+        collinear = inflation.take(inflation["vif_per_df"] > _COLLINEAR)
+        if len(collinear) > 1:
+            yield message("collinear", terms=list(collinear["term"]), most=collinear["vif_per_df"].max())
+    if singular := [part.group for part in method.fit(model).variance_components() if part.singular]:
+        yield alert("boundary", groups=singular)
+    if not plan.formula.intercept:
+        yield message("no_intercept")
+    if at_zero := dict.fromkeys(name for term in plan.terms for name in held_at_zero(model, term)):
+        yield message("tested_at_zero", names=list(at_zero))
+    if model.pooled.exact[0]:
+        yield message("exact")
+    elif method.has_sums_of_squares:
+        without_error = [spell(term) for term, line in model.sums.items() if line.ss_error[0] == 0]
+        if without_error:
+            yield message("no_error", terms=without_error)
+
+
+def cautions(model: Model, decision: Decision, checks: Sequence[Check], tests: dict[Term, Tests]) -> Iterator[Message]:
+    for check in checks:
+        if check.missing_terms and check.failed:
+            added = " + ".join(":".join(map(_typed, term)) for term in check.missing_terms)
+            formula = f"{model.plan.formula.text} + {added}"
+            yield caution("unequal_slopes", covariate=check.term, p=check.p[0], formula=formula)
+    if decision.candidates.robust and _leans_on_few_rows(model, tests):
+        yield caution("great_leverage")
+    if rules.uncalibrated(gather(model, decision.candidates, decision.checks))[0]:
+        yield caution("uncalibrated")
+
+
+def _typed(name: str) -> str:
+    """A variable as a formula must spell it."""
+    return name if name.replace(".", "_").isidentifier() or name.endswith(")") else f"`{name}`"
+
+
+def _leans_on_few_rows(model: Model, tests: dict[Term, Tests]) -> bool:
+    """Even HC3 is liberal when the variance is largest at a few rows of high leverage."""
+    alpha = model.options.alpha
+    slopes = [test for term, test in tests.items() if not set(term).isdisjoint(model.plan.covariates)]
+    if not model.study.has_rows or not any(_NEAR_ALPHA * alpha < test.p[0] < alpha for test in slopes):
+        return False
+    mean_leverage = model.design.rank / model.study.n
+    return bool(model.design.point_leverage.max() > max(_HIGH_LEVERAGE, _TIMES_MEAN_LEVERAGE * mean_leverage))

@@ -1,0 +1,191 @@
+"""Everything that one analysis found, as plain data. Costly parts are computed on first use.
+
+Wording and drawing read this and compute nothing. `model` and `method` are there for a user's further questions.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
+import numpy as np
+
+from ..choice import reasons
+from ..choice.check import Check
+from ..choice.decision import Decision
+from ..choice.evidence import further_checks
+from ..engines.model import Model
+from ..followups.coefficients import coefficients
+from ..followups.influence import Diagnostics
+from ..followups.means import means
+from ..followups.records import Records
+from ..followups.simple_effects import test_records
+from ..formula.terms import Term, spell
+from ..message import Message, message, statement
+from . import agenda, conclusions, descriptions, goodness, remarks
+from .finding import Finding, Size
+from .outline import Outline, outline
+from .sensitivity import Sensitivity
+
+_ASSUMPTIONS = ("check", "term", "statistic", "df1", "df2", "p", "verdict", "detail")
+_SENSITIVITY = ("term", "test", "statistic", "df1", "df2", "p", "agrees")
+
+
+class Result:
+    def __init__(
+        self,
+        model: Model,
+        decision: Decision,
+        notes: tuple[Message, ...],
+        analyse_complete_cases: "Callable[[], Result] | None" = None,
+    ) -> None:
+        self.model = model
+        self.decision = decision
+        self.method = decision.method
+        self.plan = model.plan
+        self.tests = self.method.test_terms(model)
+        self.significant = [term for term, test in self.tests.items() if test.p[0] < model.options.alpha]
+        self._early_notes = notes
+        self._others = Sensitivity(model, decision, self.tests, analyse_complete_cases)
+
+    # The design and the decision
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline(self.model, self.method.has_sums_of_squares and bool(self.model.pingouin_table))
+
+    @property
+    def method_title(self) -> Message:
+        return message(self.method.title(self.model))
+
+    @property
+    def independence(self) -> Message:
+        return reasons.independence(self.model)
+
+    @cached_property
+    def decisions(self) -> tuple[Message, ...]:
+        """What was chosen, and on what evidence."""
+        decisions = [
+            *reasons.why_this_method(self.model, self.decision),
+            *reasons.about_normality(self.decision, self._others.permutes),
+            *self.method.remarks(self.model, self.tests),
+        ]
+        if len(self.tests) > 1:
+            decisions.append(statement(f"ss_type.{self.model.options.ss_type}"))
+        return tuple(decisions)
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        shape, spread = self.decision.checks
+        return [*shape, *spread, *further_checks(self.model, self.decision.candidates)]
+
+    @cached_property
+    def cautions(self) -> tuple[Message, ...]:
+        """What limits the result."""
+        return tuple(remarks.cautions(self.model, self.decision, self.checks, self.tests))
+
+    @cached_property
+    def notes(self) -> tuple[Message, ...]:
+        """What was dropped, averaged or noticed."""
+        about_rows = remarks.about_rows(self.model.study, self.diagnostics) if self.diagnostics else ()
+        return (*self._early_notes, *about_rows, *remarks.about_model(self.model, self.method))
+
+    # What was found
+
+    @cached_property
+    def findings(self) -> dict[Term, Finding]:
+        return {term: self._finding(term) for term in self.tests}
+
+    def _finding(self, term: Term) -> Finding:
+        model = self.model
+        method = self.method
+        tests = self.tests[term]
+        significant = term in self.significant
+        low, high = method.size_interval(model, model.hypotheses[term], tests)
+        return Finding(
+            term=term,
+            claim=conclusions.claim_of(model, method, term),
+            parents=conclusions.parents_of(model, term),
+            held_at_zero=conclusions.held_at_zero(model, term),
+            test=conclusions.first_test(method, tests),
+            significant=significant,
+            size=Size(method.size_name(), tests.effect_size[0], low, high, method.compares == "ranks"),
+            estimate=conclusions.direction(model, method, term, significant, lambda: self.coefficients),
+            follow_ups=agenda.follow_ups(model, method, term, self.significant),
+            alternatives=partial(self._others.alternatives, term),
+        )
+
+    @property
+    def leading_interactions(self) -> list[Term]:
+        return agenda.leading_interactions(self.significant)
+
+    @cached_property
+    def marginal_means(self) -> list[Records]:
+        """Of the factors whose means differ from the observed ones in a way that a reader needs."""
+        if self.plan.is_one_way or self.plan.regression:
+            return []
+        main_effects = [name for name in self.plan.factors if (name,) in self.tests]
+        shown = [name for name in main_effects if self.plan.covariates or (name,) in self.significant]
+        return [means(self.model, self.method, name, back_transform=False) for name in shown]
+
+    # The tables
+
+    @cached_property
+    def table(self) -> Records:
+        return test_records(self.method, [(spell(term), test) for term, test in self.tests.items()])
+
+    @cached_property
+    def classical(self) -> Records:
+        if self.method.has_sums_of_squares:
+            return descriptions.classical_table(self.model)
+        return self.complete_cases.classical if self.complete_cases else descriptions.tests_without_sums(self.tests)
+
+    @cached_property
+    def effect_sizes(self) -> Records:
+        return descriptions.sizes(self.model, self.method, self.tests)
+
+    @cached_property
+    def assumptions(self) -> Records:
+        """Its `detail` column holds messages."""
+        rows = []
+        for check in self.checks:
+            df = (float(check.df1), float(check.df2)) if check.ran else (np.nan, np.nan)
+            detail = reasons.detail(self.model, check)
+            rows.append((check.name, check.term, check.statistic[0], *df, check.p[0], check.verdict, detail))
+        return Records.of(_ASSUMPTIONS, rows)
+
+    @cached_property
+    def sphericity(self) -> Records:
+        return descriptions.sphericity_table(self.model)
+
+    @cached_property
+    def descriptives(self) -> Records:
+        return descriptions.descriptives(self.model.study, self.model.options.alpha)
+
+    @cached_property
+    def coefficients(self) -> Records:
+        return coefficients(self.model, self.method)
+
+    @cached_property
+    def goodness(self) -> dict[str, float]:
+        return goodness.goodness(self.model, self.method)
+
+    @cached_property
+    def variance_components(self) -> Records:
+        return goodness.variance_components(self.method.fit(self.model))
+
+    @cached_property
+    def sensitivity(self) -> Records:
+        rows = [
+            (spell(term), name, test.statistic, test.df1, test.df2, test.p, agrees)
+            for term in self.tests
+            for name, test, agrees in self._others.alternatives(term)
+        ]
+        return Records.of(_SENSITIVITY, rows)
+
+    @property
+    def diagnostics(self) -> Diagnostics | None:
+        return self._others.diagnostics
+
+    @property
+    def complete_cases(self) -> "Result | None":
+        """The analysis of the complete subjects, beside a model that keeps them all."""
+        return self._others.complete_cases

@@ -1,0 +1,230 @@
+"""The methods of `Report` that ask the fitted model a further question."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from ..aliases import Data, Label, Names
+from ..analysis.result import Result
+from ..followups import coefficients, contrasts, influence, means, pairs, simple_effects, slopes
+from ..followups.coefficients import CoefficientCoding, MatrixCoding, Reference
+from ..followups.contrasts import ContrastAdjustment, Scores, Weights
+from ..followups.pairs import ProcedureName
+from ..io.read import as_frame
+
+
+class Questions:
+    _result: Result
+
+    def posthoc(
+        self, factor: Names = None, by: Names = None, method: ProcedureName = "auto", control: Label | None = None
+    ) -> pd.DataFrame:
+        """Differences between levels, with the errors of the report's test.
+
+        Args:
+            factor: whose levels are compared; several as a list or "a:b". It may be left out when there is one.
+            by: factors at each of whose levels the comparison is repeated. p is adjusted within each.
+            method: "auto", "tukey", "games-howell", "dunnett", "scheffe", "bonferroni", "sidak", "holm",
+                "fdr_bh", "dunn", "wilcoxon" or "none".
+            control: a level. Each other level is then compared with that one only.
+
+        Returns:
+            A row for each pair: `a b estimate se statistic df p p_unadjusted ci_low ci_high effect_size method`,
+            where `estimate` is a − b.
+
+        >>> import anovakit as ak
+        >>> report = ak.anova("y ~ group", ak.example("toxin"))
+        >>> report.posthoc("group", control="Ctrl").estimate.round(2).tolist()
+        [10.0, 19.83, 8.0]
+        """
+        return pairs.posthoc(self._result.model, self._result.method, factor, by, method, control).records.frame()
+
+    def means(self, factors: Names = None, by: Names = None, back_transform: bool = True) -> pd.DataFrame:
+        """Marginal means: equal weights over the other factors, and covariates at their means.
+
+        Args:
+            factors: whose levels get a mean; by default every factor.
+            by: further factors, which come first in the table.
+            back_transform: whether the means of a log outcome are given as geometric means.
+
+        Returns:
+            A row for each level: the factors, `mean se df ci_low ci_high`. NaN where a mean is not estimable.
+
+        >>> import anovakit as ak
+        >>> ak.anova("y ~ group", ak.example("toxin")).means("group")["mean"].round(2).tolist()
+        [13.0, 23.0, 32.83, 21.0]
+        """
+        return means.means(self._result.model, self._result.method, factors, by, back_transform).frame()
+
+    def contrast(
+        self,
+        factor: Names,
+        weights: Weights | Mapping[str, Weights],
+        by: Names = None,
+        adjust: ContrastAdjustment = "bonferroni",
+    ) -> pd.DataFrame:
+        """Test weighted sums of means.
+
+        Args:
+            factor: whose levels are weighted; several as a list or "a:b".
+            weights: {level: weight}, or a family as a dict of such dicts by name. For several factors, key the
+                weights by tuples of levels, or give a list with one dict a factor for their interaction contrast.
+            by: factors at each of whose levels the test is repeated.
+            adjust: within the family: "bonferroni", "scheffe", "holm", "sidak", "fdr_bh" or "none".
+
+        Returns:
+            A row for each contrast: `contrast estimate se statistic df p ci_low ci_high`.
+
+        >>> import anovakit as ak
+        >>> report = ak.anova("y ~ group", ak.example("toxin"))
+        >>> report.contrast("group", {"T1": 0.5, "T3": 0.5, "Ctrl": -1}).estimate.round(2).tolist()
+        [9.0]
+        """
+        return contrasts.contrast(self._result.model, self._result.method, factor, weights, by, adjust).frame()
+
+    def simple_effects(self, factor: str, by: Names) -> pd.DataFrame:
+        """The test of one factor at each level of others.
+
+        Args:
+            factor: the factor to test.
+            by: the factors that are held at each of their levels.
+
+        Returns:
+            A row for each level of `by`, with the columns of `table`. p is not adjusted.
+
+        >>> import anovakit as ak
+        >>> report = ak.anova("score ~ method * gender", ak.example("teaching"))
+        >>> report.simple_effects("method", by="gender").df1.tolist()
+        [2.0, 2.0]
+        """
+        return simple_effects.simple_effects(self._result.model, self._result.method, factor, by).frame()
+
+    def trend(
+        self, factor: Names = None, by: Names = None, scores: Scores = None, adjust: ContrastAdjustment = "none"
+    ) -> pd.DataFrame:
+        """Orthogonal polynomial contrasts along a factor.
+
+        Args:
+            factor: the ordered factor. It may be left out when there is one.
+            by: factors at each of whose levels the trend is repeated.
+            scores: where the levels lie, in their order or by level. By default the numbers or dates in the
+                levels, or else even steps.
+            adjust: across the degrees, as in `contrast`.
+
+        Returns:
+            A row for each degree, with the columns of `contrast`.
+
+        >>> import anovakit as ak
+        >>> report = ak.anova("words ~ day", ak.example("recall"), wide=["day0", "day1", "day3", "day7"])
+        >>> report.trend("day").contrast.tolist()
+        ['linear', 'quadratic', 'cubic']
+        """
+        return contrasts.trend(self._result.model, self._result.method, factor, by, scores, adjust).frame()
+
+    def slopes(self, covariate: str | None = None, by: Names = None, pairs: bool = False) -> pd.DataFrame:
+        """A covariate's slope, at its mean, in each group.
+
+        Args:
+            covariate: a numeric column of the model. It may be left out when there is one.
+            by: the factors that make the groups. If the model gives them one slope, the one that lets them
+                differ is fitted.
+            pairs: whether to give the differences between the slopes instead.
+
+        Returns:
+            A row for each group: `slope se statistic df p ci_low ci_high`; with `pairs`, the columns of `posthoc`.
+
+        >>> import anovakit as ak
+        >>> ak.regress("yield ~ clusters", ak.example("grapes")).slopes().slope.round(4).tolist()
+        [0.0514]
+        """
+        return slopes.slopes(self._result.model, self._result.method, covariate, by, pairs).frame()
+
+    def letters(self, factor: Names = None, by: Names = None, method: ProcedureName = "auto") -> pd.DataFrame:
+        """Means with letters: levels that share a letter do not differ significantly.
+
+        Args:
+            factor, by, method: as in `posthoc`.
+
+        Returns:
+            The columns of `means`, and `letters`. The highest level gets "a".
+
+        >>> import anovakit as ak
+        >>> ak.anova("y ~ group", ak.example("toxin")).letters().letters.tolist()
+        ['c', 'b', 'a', 'b']
+        """
+        return pairs.letters(self._result.model, self._result.method, factor, by, method).frame()
+
+    def predict(self, data: Data) -> pd.DataFrame:
+        """The model's mean for new rows, on the scale of the formula's outcome.
+
+        Args:
+            data: a table with a column for each predictor.
+
+        Returns:
+            A row for each: `predicted se`, the confidence interval `ci_low ci_high`, and the interval
+            `pi_low pi_high` for one new value.
+
+        >>> import anovakit as ak
+        >>> line = ak.regress("yield ~ clusters", ak.example("grapes"))
+        >>> line.predict({"clusters": [100]}).predicted.round(2).tolist()
+        [4.11]
+        """
+        return means.predict(self._result.model, self._result.method, as_frame(data))
+
+    def influence(self) -> pd.DataFrame:
+        """How far each row lies from the model, and how much it pulls on it.
+
+        Returns:
+            Under the labels of the user's rows: `fitted residual leverage standardized studentized cooks_d
+            outlier influential`.
+
+        >>> import anovakit as ak
+        >>> ak.anova("y ~ group", ak.example("toxin")).influence().residual.round(2).tolist()[:4]
+        [5.0, 0.0, -9.0, 4.0]
+        """
+        return influence.influence(self._result.model, self._result.method)
+
+    def vif(self) -> pd.DataFrame:
+        """Generalised variance inflation factors.
+
+        Returns:
+            A row for each between term: `term vif df vif_per_df`.
+
+        >>> import anovakit as ak
+        >>> ak.anova("score ~ method + gender", ak.example("teaching")).vif().vif.round(2).tolist()
+        [1.0, 1.0]
+        """
+        return coefficients.vif(self._result.model).frame()
+
+    def coefficients_as(self, coding: CoefficientCoding, reference: Reference = None) -> pd.DataFrame:
+        """The coefficients in another coding.
+
+        Args:
+            coding: "treatment", "sum", "weighted", "means" or "standardized".
+            reference: the level that gets no coefficient, or a dict of them by factor.
+
+        Returns:
+            The columns of `coefficients`.
+
+        >>> import anovakit as ak
+        >>> report = ak.anova("y ~ group", ak.example("toxin"))
+        >>> report.coefficients_as("treatment", reference="T1").estimate.round(2).tolist()
+        [23.0, -10.0, 9.83, -2.0]
+        """
+        return coefficients.coefficients(self._result.model, self._result.method, coding, reference).frame()
+
+    def design_matrix(self, coding: MatrixCoding = "treatment", reference: Reference = None) -> pd.DataFrame:
+        """The columns behind `coefficients_as`.
+
+        Args:
+            coding: "treatment", "sum" or "weighted".
+            reference: as in `coefficients_as`.
+
+        Returns:
+            A column for each coefficient, under the labels of the user's rows.
+
+        >>> import anovakit as ak
+        >>> ak.anova("y ~ group", ak.example("toxin")).design_matrix().columns.tolist()
+        ['Intercept', 'group[T1]', 'group[T2]', 'group[T3]']
+        """
+        return coefficients.design_matrix(self._result.model, coding, reference)

@@ -1,0 +1,1 @@
+"""The assumption checks, and the automatic choice that is made from them. `rules.py` holds every rule."""

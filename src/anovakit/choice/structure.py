@@ -1,0 +1,73 @@
+"""Whether the least-squares model has the right form: spherical errors, equal slopes and no curvature."""
+
+import numpy as np
+
+from ..engines.distributions import f_tail
+from ..engines.model import Model
+from ..formula.terms import Term
+from ..numerics import nan_where_undefined
+from .check import Check, Skipped, not_run, why_no_residuals
+
+_LARGEST_REFIT = 300  # model columns; the check of slopes fits twice as many
+_NEW = 1e-9  # the share of the squared fitted values that must lie outside the model
+
+
+def structure(model: Model) -> list[Check]:
+    return [*_mauchly(model), *_equal_slopes(model), *_curvature(model)]
+
+
+def _mauchly(model: Model) -> list[Check]:
+    checks = []
+    for term, hypothesis in model.hypotheses.items():
+        d = len(hypothesis.within)
+        if d > 1:
+            sphericity = model.sphericity(hypothesis)
+            why: Skipped = "few_subjects" if model.pooled.df < d else "no_variation"
+            df = d * (d + 1) / 2 - 1
+            checks.append(Check("mauchly", term, sphericity.W, sphericity.p, df, skipped=why, epsilon=sphericity.gg))
+    return checks
+
+
+def _equal_slopes(model: Model) -> list[Check]:
+    """For each covariate that has one slope for all groups, the gain from giving each its own."""
+    plan = model.plan
+    groups = [term for term in plan.coded_terms if set(term) <= set(plan.coded)]
+    common = [name for name in plan.covariates if [term for term in plan.coded_terms if name in term] == [(name,)]]
+    return [_slope_check(model, name, groups) for name in common if groups]
+
+
+@nan_where_undefined
+def _slope_check(model: Model, covariate: str, groups: list[Term]) -> Check:
+    rank = model.design.rank
+    if model.study.n < 3 * rank // 2 + 2 or rank > _LARGEST_REFIT:  # the wider model would leave next to no error df
+        return not_run("slopes", (covariate,), model.outcomes, "small_cells")
+    added = tuple((*term, covariate) for term in groups)
+    narrow = model.pooled
+    wide = model.with_terms(added).pooled
+    df = narrow.df - wide.df
+    error = wide.sigma[:, 0, 0]
+    gain = (narrow.sigma[:, 0, 0] * narrow.df - error * wide.df).clip(0)
+    statistic = np.where(narrow.exact | (df == 0), np.nan, gain / df / error)
+    p = f_tail(statistic, df, wide.df)
+    return Check("slopes", (covariate,), statistic, p, df, wide.df, "small_cells", missing_terms=added)
+
+
+@nan_where_undefined
+def _curvature(model: Model) -> list[Check]:
+    """Tukey's (1949) one-df test, which is also Ramsey's RESET: do the squared fitted values add anything?"""
+    if model.plan.is_factorial or model.plan.within or not model.design.has_constant:
+        return []
+    df = model.pooled.df - 1
+    if why := why_no_residuals(model):
+        return [not_run("curvature", "fitted values", model.outcomes, why)]
+    if df < 1:
+        return [not_run("curvature", "fitted values", model.outcomes, "too_few")]
+    errors = model.pooled.errors[..., 0]
+    fitted = model.study.bound.rows.y[..., 0] - model.study.cells.shift[:, None] - errors
+    fitted -= fitted.mean(1, keepdims=True)
+    squares = np.square(fitted / fitted.std(1, keepdims=True))
+    total = np.vecdot(squares, squares)
+    outside_model = total - np.square(model.design.project(squares)).sum(1)
+    gain = np.where(outside_model > _NEW * total, np.vecdot(errors, squares) ** 2 / outside_model, np.nan)
+    statistic = gain / ((np.vecdot(errors, errors) - gain).clip(0) / df)
+    return [Check("curvature", "fitted values", statistic, f_tail(statistic, 1, df), 1, df, "saturated")]

@@ -1,0 +1,94 @@
+"""Marginal means as linear functions of the coefficients: equal weights, covariates at their means."""
+
+from dataclasses import dataclass, replace
+from math import prod
+
+import numpy as np
+
+from .. import limits
+from ..aliases import Array
+from .coding import AVERAGED
+from .matrix import Design
+from .study import Study
+
+_MOST_COMBINATIONS = 20 * limits.PAIRS
+_ROUNDING = 1e-14  # a weight this small is a zero that the rotation of the within cells blurred
+
+
+@dataclass(frozen=True)
+class Margins:
+    """Means of level combinations. They stay in the coded columns, since a difference of two means may be
+    estimable where neither mean is.
+    """
+
+    factors: tuple[str, ...]
+    codes: Array  # (k, factors)
+    between: Array  # (k, columns)
+    within: Array  # (k, w)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def rows(self) -> Array:
+        """(k, columns, w) each mean's weights on the coefficients."""
+        return self.between[:, :, None] * self.within[:, None, :]
+
+    def take(self, index: Array) -> "Margins":
+        return Margins(self.factors, self.codes[index], self.between[index], self.within[index])
+
+    def codes_on(self, factors: tuple[str, ...]) -> Array:
+        """(k, factors) codes, which are `AVERAGED` for a factor that these means do not fix."""
+        return _codes_on(factors, self.factors, self.codes)
+
+
+def _codes_on(wanted: tuple[str, ...], given: tuple[str, ...], codes: Array) -> Array:
+    spread = np.full((len(codes), len(wanted)), AVERAGED)
+    for position, name in enumerate(wanted):
+        if name in given:
+            spread[:, position] = codes[:, given.index(name)]
+    return spread
+
+
+def cell_weights(study: Study, factors: tuple[str, ...], codes: Array) -> Array:
+    """(k, cells) the weight that each row of codes gives to each combination of the factors' levels."""
+    weights = np.ones((len(codes), 1))
+    for level, size in zip(codes.T, study.sizes(factors), strict=True):
+        # The last row is the one that `AVERAGED`, being -1, picks.
+        shares = np.vstack([np.eye(size), np.full(size, 1 / size)])[level]
+        weights = (weights[:, :, None] * shares[:, None, :]).reshape(len(codes), -1)
+    return weights
+
+
+def means_at(design: Design, factors: tuple[str, ...], codes: Array, products: Array) -> Margins:
+    """The means at (k, factors) codes and (k, q) products of covariates."""
+    study = design.study
+    between = design.coding.rows(_codes_on(study.plan.coded, factors, codes), products)
+    within_codes = _codes_on(study.plan.repeated, factors, codes)
+    within = cell_weights(study, study.plan.repeated, within_codes) @ study.cells.basis
+    within[np.abs(within) < _ROUNDING] = 0
+    return Margins(factors, codes, between, within)
+
+
+def margins(design: Design, factors: tuple[str, ...], slope: Array | None = None) -> Margins:
+    """Every combination of the factors' levels, the last varying fastest; nested levels only where they exist.
+
+    Given `slope`, the derivative of the covariate products, these are marginal slopes instead of means.
+    """
+    study = design.study
+    count = prod(study.sizes(factors))
+    limits.at_most(count, _MOST_COMBINATIONS, "combinations of levels", "Ask for fewer factors at a time.")
+    codes = study.combinations(factors)
+    codes = codes[design.coding.exists(_codes_on(study.plan.coded, factors, codes))]
+    check_size(design, len(codes))
+    products = study.covariates.at_means() if slope is None else slope
+    means = means_at(design, factors, codes, np.tile(products, (len(codes), 1)))
+    if slope is None:
+        return means
+    has_covariate = design.coding.source > 0  # the other columns have a derivative of 0
+    return replace(means, between=means.between * has_covariate)
+
+
+def check_size(design: Design, functions: int) -> None:
+    size = functions * design.coding.width * len(design.study.cells.basis)
+    limits.at_most(size, limits.DESIGN_ENTRIES, "entries of contrast matrix", "Compare fewer levels at a time.")

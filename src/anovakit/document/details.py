@@ -1,0 +1,136 @@
+"""The tables behind a report's result: descriptives, the classical table, effect sizes and checks."""
+
+from functools import partial
+from math import isnan, nan
+
+from ..analysis.result import Result
+from ..message import Message, message
+from .blocks import Table, Text
+from .numbers import degrees, fixed, p_value, places_for, share
+from .typesetting import Column, Typesetter, or_else
+
+_SHARES = ("eta2", "eta2_partial", "eta2_generalized", "omega2", "omega2_partial")
+_share3 = partial(share, places=3)
+
+
+def descriptives(setter: Typesetter, result: Result) -> Table:
+    records = result.descriptives
+    shown, cut = setter.cut(records, "descriptives")
+    places = places_for(*(scale / 2 for scale in or_else(records["sd"], records["mean"])))
+    columns = [
+        *setter.keys(shown),
+        setter.numbers("head.n", shown["n"], degrees),
+        *(setter.amounts(f"head.{name}", shown[name], places) for name in ("mean", "sd", "se", "median")),
+        setter.intervals(shown, places),
+    ]
+    return setter.table(message("table.descriptives", outcome=result.plan.outcome), columns, *cut)
+
+
+def classical(setter: Typesetter, result: Result) -> Table:
+    title = message("table.classical.complete" if result.complete_cases else "table.classical")
+    result = result.complete_cases or result
+    outline = result.outline
+    rows = result.classical.rows()
+    places = places_for(*(row["ss_error"] / row["df_error"] for row in rows))
+    notes = [message("table.classical.note", type="I" * outline.ss_type)]
+    if result.plan.repeated:  # each stratum has its own error, which stands beside its terms
+        notes.append(message("table.classical.total", total=outline.total_ss, places=places))
+        errors = [
+            setter.amounts("head.ss_error", result.classical["ss_error"], places),
+            setter.numbers("head.df_error", result.classical["df_error"], degrees),
+        ]
+    else:
+        ss, df = rows[0]["ss_error"], rows[0]["df_error"]
+        total_df = outline.units - outline.has_constant
+        rows.append({"term": message("cell.residual"), "ss": ss, "df": df, "ms": ss / df})
+        rows.append({"term": message("cell.total"), "ss": outline.total_ss, "df": total_df})
+        errors = []
+
+    def values(name: str) -> list[float]:
+        return [row.get(name, nan) for row in rows]
+
+    columns = [
+        setter.labels("head.term", values("term")),
+        setter.amounts("head.ss", values("ss"), places),
+        setter.numbers("head.df", values("df"), degrees),
+        setter.amounts("head.ms", values("ms"), places),
+        setter.numbers("symbol.F", values("F")),
+        setter.p_values(values("p")),
+    ]
+    return setter.table(title, [*columns, *errors], *notes)
+
+
+def effect_sizes(setter: Typesetter, result: Result) -> Table:
+    sizes = result.effect_sizes
+    rows = sizes.rows()
+    limits = ["" if isnan(row["ci_low"]) else f"[{share(row['ci_low'])}, {share(row['ci_high'])}]" for row in rows]
+    words = [message(f"magnitude.{word}") if isinstance(word, str) else "" for word in sizes["magnitude"]]
+    columns = [
+        setter.labels("head.term", sizes["term"]),
+        *(setter.numbers(f"size.{name}", sizes[name], _share3) for name in _SHARES),
+        setter.numbers("head.f", sizes["cohens_f"]),
+        setter.figures("head.size_interval", limits),
+        setter.labels("head.magnitude", words),
+    ]
+    notes = [message("table.sizes.note" if result.method.has_sums_of_squares else "table.sizes.from_f")]
+    if any(row["eta2_partial"] > row["ci_high"] for row in rows):
+        notes.append(message("table.sizes.biased"))
+    return setter.table(message("table.sizes"), columns, *notes, message("table.sizes.magnitudes"))
+
+
+def checks(setter: Typesetter, result: Result) -> Table:
+    table = result.assumptions
+    parts = [message(f"part.{check.of}") if isinstance(check.of, str) else check.term for check in result.checks]
+    df = [", ".join(filter(None, map(degrees, pair))) for pair in zip(table["df1"], table["df2"], strict=True)]
+    columns = [
+        setter.labels("head.check", [message(f"check.{name}") for name in table["check"]]),
+        setter.labels("head.of", parts),
+        setter.numbers("head.statistic", table["statistic"], partial(fixed, places=3)),
+        setter.figures("head.df", df),
+        setter.numbers("head.p", table["p"], p_value),
+        setter.labels("head.verdict", [message(f"check_verdict.{verdict}") for verdict in table["verdict"]]),
+        setter.labels("head.detail", table["detail"]),
+    ]
+    return setter.table(message("table.checks"), columns)
+
+
+def sphericity(setter: Typesetter, result: Result) -> Table:
+    table = result.sphericity
+    columns = [
+        setter.labels("head.term", table["term"]),
+        setter.numbers("head.W", table["W"], _share3),
+        setter.numbers("head.mauchly_p", table["p"], p_value),
+    ]
+    for correction in ("gg", "hf"):
+        columns.append(setter.numbers(f"head.eps_{correction}", table[f"eps_{correction}"], _share3))
+        columns.append(setter.p_values(table[f"p_{correction}"], f"head.p_{correction}"))
+    return setter.table(message("table.sphericity"), columns, message("table.sphericity.note"))
+
+
+def sensitivity(setter: Typesetter, result: Result) -> Table:
+    """Only the terms on which the analyses disagree."""
+    table = result.sensitivity
+    in_doubt = {row["term"] for row in table.rows() if not row["agrees"]}
+    shown = table.take([term in in_doubt for term in table["term"]]).head(setter.most_rows)
+    columns = [
+        setter.labels("head.term", shown["term"]),
+        setter.labels("head.analysis", shown["test"]),
+        setter.numbers("head.statistic", shown["statistic"]),
+        setter.numbers("head.df1", shown["df1"], degrees),
+        setter.numbers("head.df2", shown["df2"], degrees),
+        setter.p_values(shown["p"]),
+        setter.labels("head.agrees", [message("cell.agrees", agrees=agrees) for agrees in shown["agrees"]]),
+    ]
+    return setter.table(message("table.sensitivity"), columns, message("table.sensitivity.note"))
+
+
+def attrition(setter: Typesetter, note: Message) -> Table:
+    groups, subjects, complete, *by_cell = zip(*note.facts["groups"], strict=True)
+    columns = [
+        setter.labels("head.group", groups),
+        setter.numbers("head.subjects", subjects, degrees),
+        setter.numbers("head.complete", complete, degrees),
+    ]
+    for cell, counts in zip(note.facts["cells"], by_cell, strict=True):
+        columns.append(Column(Text.plain(cell), [*map(degrees, counts)], True))
+    return setter.table(message("table.attrition"), columns)

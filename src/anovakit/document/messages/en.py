@@ -1,0 +1,589 @@
+"""English.
+
+An entry `<key>.advice` follows the sentence `<key>` where the reader is the analyst, and is left out of a paper.
+An entry `<key>.paper` takes the place of `<key>` in a paper.
+"""
+
+from collections.abc import Sequence, Sized
+
+
+def agree(fact: object, forms: Sequence[str]) -> str:
+    """The first form for one thing or for True, else the second."""
+    count = len(fact) if isinstance(fact, Sized) else fact
+    return forms[0] if count == 1 else forms[1]
+
+
+SENTENCES = {
+    # Grammar
+    "join.and": ", ",
+    "join.and.last": " and ",
+    "join.comma": ", ",
+    "join.semicolon": "; ",
+    "join.or_with": "; or with ",
+    "join.times": " × ",
+    "join.more": " and {count:count} more",
+    "named_level": "{factor}~=~{level}",
+    "span.one": "{least:count}",
+    "span.range": "{least:count} to {most:count}",
+    "caption.note": "Note.",
+    "caption.caution": "Caution.",
+    "caption.table": "Table",
+    "caption.figure": "Figure",
+    #
+    # Headings, and the names of designs
+    "title": "{design!c}: {formula}",
+    "heading.result": "Result",
+    "heading.why": "Why this test",
+    "heading.follow_ups": "Follow-ups",
+    "heading.details": "Details",
+    "heading.checks": "Checks",
+    "heading.notes": "Notes",
+    "design.regression": "linear regression",
+    "design.mixed_model": "linear mixed model",
+    "design.mixed_model.repeated": "mixed model for repeated measures",
+    "design.between": "{ways} {analysis}",
+    "design.within": "{ways} repeated-measures {analysis}",
+    "design.mixed": "{ways} mixed {analysis}",
+    "design.anova": "ANOVA",
+    "design.ancova": "ANCOVA",
+    "ways.1": "one-way",
+    "ways.2": "two-way",
+    "ways.3": "three-way",
+    "ways.4": "four-way",
+    "ways.many": "{count}-way",
+    #
+    # The design, read back
+    "outline": "The outcome is {outcome}; {roles:|semicolon 2000}. *N*~=~{size}.",
+    "role.factor": "{name} is a factor with {levels:count} levels ({levels:|comma 6})",
+    "role.between": "{name} is a between-subject factor with {levels:count} levels ({levels:|comma 6})",
+    "role.within": "{name} is a within-subject factor with {levels:count} levels ({levels:|comma 6})",
+    "role.covariates": "{names:|and} {names:?is a covariate/are covariates}",
+    "role.predictors": "{names:|and} {names:?is a numeric predictor/are numeric predictors}",
+    "role.random": "each {group} has a random {effects:|and}",
+    "role.random.intercept": "intercept",
+    "role.random.slope": "slope of {name}",
+    "count.rows": "{count:count} {count:?row/rows}",
+    "count.subjects": "{count:count} {count:?subject/subjects}",
+    "count.values": "{count:count} {count:?value/values} from {subjects:count} {subjects:?subject/subjects}",
+    "count.in_groups": "{total}, {sizes} in each group",
+    "count.in_cells": "{total}, {sizes} in each cell",
+    #
+    # Methods: the name in a sentence, the title of its table, a note under that, and how it differs as a rival
+    "method.classical": "the classical F test",
+    "method.classical.title": "Classical F test",
+    "rival.classical": "pools the variances",
+    "method.welch": "Welch's ANOVA",
+    "method.welch.title": "Welch's ANOVA",
+    "method.welch.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.welch.james": "the Welch-James test",
+    "method.welch.james.title": "Welch-James test",
+    "method.welch.james.note": "η²<sub>p</sub> is that of the classical table.",
+    "rival.welch": "lets each group have its own variance",
+    "method.hc3": "the F test with HC3 robust errors",
+    "method.hc3.title": "F test with HC3 robust errors",
+    "method.hc3.note": "η²<sub>p</sub> is that of the classical table.",
+    "rival.hc3": "lets the variance differ from row to row",
+    "method.kruskal": "the Kruskal-Wallis test",
+    "method.kruskal.title": "Kruskal-Wallis test",
+    "method.kruskal.note": "ε² = *H* / (*N* - 1).",
+    "rival.kruskal": "compares ranks, not means",
+    "method.friedman": "Friedman's test",
+    "method.friedman.title": "Friedman's test",
+    "method.friedman.note": "*W* is Kendall's, χ² / (*N* df).",
+    "rival.friedman": "compares ranks, not means",
+    "method.permutation": "the Freedman-Lane permutation test",
+    "method.permutation.title": "Freedman-Lane permutation test",
+    "rival.permutation": "does not assume normal errors",
+    "method.mixed": "a linear mixed model (REML, Satterthwaite df)",
+    "method.mixed.title": "Linear mixed model (REML, Satterthwaite df)",
+    "method.mixed.kenward_roger": "a linear mixed model (REML, Kenward-Roger df)",
+    "method.mixed.kenward_roger.title": "Linear mixed model (REML, Kenward-Roger df)",
+    "rival.uncorrected": "assumes sphericity",
+    "rival.gg": "is the stricter correction",
+    "rival.hf": "is the milder correction",
+    "rival.type 2": "weights the cells by their size",
+    "rival.type 3": "weights the cells equally, as SPSS and JASP do",
+    "rival.complete cases": "drops the incomplete subjects",
+    "rival.without outliers": "leaves out the unusual rows named in the notes",
+    "correction.none": "",
+    "correction.gg": "Greenhouse-Geisser",
+    "correction.hf": "Huynh-Feldt",
+    "correction.box": "Box",
+    #
+    # Statistics
+    "test.F": "*F*({df1:df},~{df2:df})~=~{statistic:2}, *p*~{p:p}",
+    "test.H": "*H*({df1:df})~=~{statistic:2}, *p*~{p:p}",
+    "test.chi2": "χ²({df1:df})~=~{statistic:2}, *p*~{p:p}",
+    "test.permuted_F": "*F*~=~{statistic:2}, permutation *p*~{p:p}",
+    "symbol.F": "*F*",
+    "symbol.H": "*H*",
+    "symbol.chi2": "χ²",
+    "symbol.permuted_F": "*F*",
+    "size": "{name}~=~{value:share}",
+    "size.interval": "{name}~=~{value:share}, {confidence} CI [{low:share},~{high:share}]",
+    "size.approximate": "{name}~=~{value:share}, approximate {confidence} CI [{low:share},~{high:share}]",
+    "size.eta2": "η²",
+    "size.eta2_partial": "η²<sub>p</sub>",
+    "size.classical_eta2_partial": "classical η²<sub>p</sub>",
+    "size.eta2_generalized": "η²<sub>G</sub>",
+    "size.omega2": "ω²",
+    "size.omega2_partial": "ω²<sub>p</sub>",
+    "size.epsilon2": "ε²",
+    "size.kendall_w": "*W*",
+    "verdict": "{significant:?statistically significant/not statistically significant}",
+    "verdict.corrected": (
+        "{significant:?statistically significant/not statistically significant} ({correction} corrected)"
+    ),
+    #
+    # What was found
+    "used": "{method!c} was used.",
+    "finding": "{claim!c} was {verdict}, {test}, {size}.",
+    "finding.at_zero": "Where {covariates:|and} is 0, {claim} was {verdict}, {test}, {size}.",
+    "finding.untested": "The effect of {term:term} could not be tested.",
+    "claim.effect": "the effect of {term:term} on {outcome}",
+    "claim.association": "the association of {term:term} with {outcome}",
+    "claim.interaction": "the {term:term} interaction",
+    "claim.combined": "the combined effect of {term:|and}, with their interaction,",
+    "claim.nested": "the effect of {inner} within {parents:|and}",
+    "claim.zero": "the departure of the means of {term:term} from zero",
+    "claim.ranks": "the difference in the ranks of {outcome} between levels of {term:term}",
+    "slope": (
+        "The estimated slope was {rises:?positive/negative}, *b*~=~{value:amount}, "
+        "{confidence} CI [{low:amount},~{high:amount}]."
+    ),
+    "difference.mean": "The mean of {outcome} was higher for {higher} than for {lower}.",
+    "difference.marginal_mean": "The marginal mean of {outcome} was higher for {higher} than for {lower}.",
+    "difference.adjusted_mean": "The adjusted mean of {outcome} was higher for {higher} than for {lower}.",
+    "difference.median": "Ranks were higher for {higher} than for {lower}.",
+    "side.mean": "{level} (*M*~=~{centre:amount}, *SE*~=~{se:amount})",
+    "side.median": "{level} (*Mdn*~=~{centre:amount})",
+    "overall.clusters": (
+        "The intraclass correlation was {icc:share}; marginal *R*²~=~{r2_marginal:share}, "
+        "conditional *R*²~=~{r2_conditional:share}."
+    ),
+    "overall": "The model explained {percent:1}% of the variation in {outcome}, {statistics:|comma}.",
+    "overall.uncentred": (
+        "The model explained {percent:1}% of the variation in {outcome} about zero (uncentred), {statistics:|comma}."
+    ),
+    "overall.r2": "*R*²~=~{r2:share}, adjusted *R*²~=~{r2_adjusted:share}",
+    #
+    # Follow-ups
+    "procedure.tukey": "Tukey's test",
+    "procedure.games-howell": "the Games-Howell test",
+    "procedure.dunn": "Dunn's test with Holm's adjustment",
+    "procedure.wilcoxon": "Wilcoxon signed-rank tests with Holm's adjustment",
+    "procedure.holm": "t tests with Holm's adjustment",
+    "procedure.dunnett": "Dunnett's test",
+    "procedure.scheffe": "Scheffé's method",
+    "procedure.bonferroni": "Bonferroni's adjustment",
+    "procedure.sidak": "Šidák's adjustment",
+    "procedure.fdr_bh": "Benjamini and Hochberg's adjustment",
+    "procedure.none": "unadjusted tests",
+    "pairs.none": "By {procedure}, no single pair of levels of {factor:term} differed significantly.",
+    "pairs.means": "By {procedure}, {outcome} was higher {pairs:|semicolon 99}.",
+    "pairs.means.held": "By {procedure} at the mean of {held:|and}, {outcome} was higher {pairs:|semicolon 99}.",
+    "pairs.ranks": "By {procedure}, the ranks of {outcome} were higher {pairs:|semicolon 99}.",
+    "pair.means": (
+        "for {higher:levels} than for {lower:levels} (difference~=~{difference:amount}, "
+        "{confidence} CI [{low:amount},~{high:amount}], adjusted *p*~{p:p}, *d*~=~{size:2})"
+    ),
+    "pair.ranks": "for {higher:levels} than for {lower:levels} (adjusted *p*~{p:p}, *r*~=~{size:share})",
+    "pairs.more": "Another {count} pairs also differed significantly.",
+    "pairs.inestimable": "{count:count} {count:?pair/pairs} could not be estimated.",
+    "pairs.other": "The other comparison was not statistically significant.",
+    "pairs.others": "The other {count} comparisons were not statistically significant.",
+    "slopes": "The slope of {variable} was {parts:|semicolon 99}.",
+    "slopes.part": "{slope:amount}, {confidence} CI [{ci_low:amount},~{ci_high:amount}], for {cell:cell}",
+    "simple_effects": "The simple effect of {variable} was {parts:|semicolon 99}.",
+    "simple_effects.part": "{verdict} for {cell:cell}, {test}",
+    "main_effects_with_care": (
+        "Read the main effects with care: with a significant interaction ({terms:term|and}), each is an average of "
+        "effects that differ."
+    ),
+    #
+    # Why this test
+    "chosen.requested": '{method!c} was used as requested (method="{name}").',
+    "chosen.requested.paper": "{method!c} was used as requested.",
+    "chosen.random_terms": "{method!c} was used because the formula has random terms.",
+    "chosen.incomplete": "{method!c} was used because it keeps the subjects with incomplete cells.",
+    "chosen.incomplete.advice": 'For the complete subjects alone pass missing="drop".',
+    "chosen.unstructured": (
+        "{method!c} with an unstructured covariance, which needs no sphericity, was used because it keeps the "
+        "subjects with incomplete cells."
+    ),
+    "chosen.unstructured.advice": 'For the complete subjects alone pass missing="drop".',
+    "chosen.blocked": "{method!c} was called for because {because}, but cannot be used. {cause}",
+    "chosen.fallback": "{method!c} was used because {because}.",
+    "chosen.fallback.advice": 'For the ordinary F test pass method="classical".',
+    "chosen.instead": "{method!c} was used instead, and may be somewhat liberal.",
+    "chosen.default": "{method!c} was used because no check called for another ({evidence:|semicolon 99}).",
+    "chosen.default.unchecked": "{method!c} was used because no check called for another.",
+    "advice.other_method": 'For {method} pass method="{name}".',
+    "because.unequal_spread": "the variances differ ({evidence})",
+    "because.unequal_covariances": "the covariances differ ({evidence})",
+    "because.not_normal": "the residuals are not normal ({evidence})",
+    "because.unequal_sizes": (
+        "the groups differ in size ({least:count} to {most:count}), which makes the classical test sensitive to "
+        "differences in variance that a check would miss"
+    ),
+    "because.unconfirmed": (
+        "the classical test finds an effect that holds only if the variances are equal, and a check ({evidence}) "
+        "cannot vouch for that"
+    ),
+    "because.unconfirmed.unchecked": (
+        "the classical test finds an effect that holds only if the variances are equal, and a check cannot vouch "
+        "for that"
+    ),
+    "evidence.check": "{check}, *p*~{p:check_p}",
+    "evidence.passed": "{check} *p*~{p:check_p}",
+    "evidence.shape": "skewness {skewness:2}, excess kurtosis {kurtosis:2}",
+    "evidence.shapiro": "Shapiro-Wilk, *p*~{p:check_p}; skewness {skewness:2}",
+    "evidence.levene": "Levene by {term}, median-centred, *p*~{p:check_p}",
+    "evidence.levene.ratio": (
+        "Levene by {term}, median-centred, *p*~{p:check_p}; largest SD {ratio:1} times the smallest"
+    ),
+    "obstacle.flat_cells": "There is no variance in {cells:cell|semicolon 6} (one row, or all equal).",
+    "obstacle.exact_row": "The model fits row {row} exactly (leverage 1).",
+    "obstacle.exact_cell": "The model fits {cell:cell} exactly (leverage 1).",
+    "obstacle.small_blocks": "There are too few rows a parameter, and a balanced design bears unequal variances well.",
+    "obstacle.needs_rows": "Only cell summaries are at hand.",
+    "not_normal.kept": "The residuals are not normal ({evidence}). The test of means was kept.",
+    "not_normal.permuted": (
+        "The residuals are not normal ({evidence}). The test of means was kept; a permutation test stands beside it "
+        "in the sensitivity table."
+    ),
+    "few_values.boxed": (
+        "The groups are small for so many df, so {terms:term|and} got Box's approximation, which keeps the variances "
+        "unpooled."
+    ),
+    "few_values.liberal": (
+        "The groups are small for so many df, so the test of {terms:term|and} may be far too liberal."
+    ),
+    "few_values.liberal.advice": 'For a safer one pass method="auto".',
+    "kenward_roger": "Kenward-Roger df hold the error rate with few subjects.",
+    "kenward_roger.advice": 'For the others pass df_method="satterthwaite".',
+    "sphericity.tested": "Mauchly *p*~{p:check_p}; Greenhouse-Geisser ε~=~{epsilon:share}",
+    "sphericity.untested": "Mauchly's test could not be computed; Greenhouse-Geisser ε~=~{epsilon:share}",
+    "sphericity.kept.requested": "The df of {term:term} were left uncorrected as requested ({evidence}).",
+    "sphericity.kept.chosen": "The df of {term:term} were left uncorrected ({evidence}).",
+    "sphericity.kept.chosen.advice": 'To correct them pass correction="gg".',
+    "sphericity.corrected.requested": (
+        "The df of {term:term} were corrected by {correction} as requested ({evidence})."
+    ),
+    "sphericity.corrected.chosen": (
+        "The df of {term:term} were corrected by {correction} because sphericity is in doubt ({evidence})."
+    ),
+    "sphericity.corrected.chosen.advice": 'For the uncorrected test pass correction="none".',
+    "ss_type.1": "Tests are Type I: each term is adjusted for those typed before it.",
+    "ss_type.1.advice": "For an order-free test pass ss_type=2.",
+    "ss_type.2": "Tests are Type II: each term is adjusted for all that do not contain it.",
+    "ss_type.2.advice": "For the default of SPSS and JASP pass ss_type=3.",
+    "ss_type.3": "Tests are Type III: each term is adjusted for all others, with sum coding.",
+    "ss_type.3.advice": "For the default of R's car pass ss_type=2.",
+    "robust.holds": "The conclusions hold under every other analysis tried ({names:|and 12}).",
+    "robust.depends": "The conclusion depends on the analysis: {parts:|semicolon}.",
+    "robust.depends.part": (
+        "{term} is {significant:?significant/not significant} under “{name}” (*p*~{p:p}), which {difference}"
+    ),
+    "robust.depends.more": "{count} more disagree",
+    #
+    # Cautions
+    "unequal_slopes": (
+        "The slope of {covariate} differs between the groups (*p*~{p:check_p}), so the difference between them "
+        "depends on {covariate}."
+    ),
+    "unequal_slopes.advice": 'To model that, use "{formula}".',
+    "great_leverage": (
+        "A few rows have great leverage. If their variance is larger than the others', no test on offer holds its "
+        "false-positive rate, so treat a slope's p-value near the threshold as weak evidence."
+    ),
+    "uncalibrated": (
+        "The residuals are skewed and the cells seem to differ in spread. No test that anovakit offers is sure to "
+        "hold its false-positive rate here, so treat a p-value near the threshold as weak evidence."
+    ),
+    "uncalibrated.advice": "A transformed outcome, such as its logarithm, often helps.",
+    #
+    # Checks
+    "check.shapiro": "Shapiro-Wilk",
+    "check.shapiro.detail": "normality; skewness {skewness:2}",
+    "check.levene": "Levene",
+    "check.levene.detail": "equal variances; median-centred",
+    "check.breusch_pagan": "Breusch-Pagan",
+    "check.breusch_pagan.detail": "constant variance",
+    "check.box_m": "Box's M",
+    "check.box_m.detail": "equal covariances",
+    "check.mauchly": "Mauchly",
+    "check.mauchly.detail": "sphericity; ε~=~{epsilon:share}",
+    "check.rank_spread": "Spread of ranks",
+    "check.rank_spread.detail": "equal spread, for Friedman's test",
+    "check.rank_sphericity": "Mauchly on ranks",
+    "check.rank_sphericity.detail": "sphericity, for Friedman's test",
+    "check.slopes": "Equal slopes",
+    "check.slopes.detail": "one slope for all groups",
+    "check.curvature": "Curvature",
+    "check.curvature.detail": "linear and additive; squared fitted values",
+    "check.independence": "Independence",
+    "part.residuals": "residuals",
+    "part.subject means": "subject means",
+    "part.fitted values": "fitted values",
+    "part.design": "design",
+    "check_verdict.ok": "ok",
+    "check_verdict.violated": "violated",
+    "check_verdict.not run": "not run",
+    "skipped.needs_rows": "needs the rows",
+    "skipped.exact_fit": "the model fits exactly",
+    "skipped.too_few": "too few residuals",
+    "skipped.too_many": "over {most:count} residuals; skewness {skewness:2}, excess kurtosis {kurtosis:2}",
+    "skipped.small_cells": "too few rows a cell",
+    "skipped.few_subjects": "too few subjects for so many cells",
+    "skipped.no_variation": "too little variation",
+    "skipped.saturated": "the model already has every mean",
+    "skipped.untestable": "cannot be tested; {assumed}",
+    "independent.rows": "rows are assumed independent of each other",
+    "independent.subjects": "subjects are assumed independent of each other",
+    "independent.clusters": "rows are assumed independent apart from {groups:|and}",
+    #
+    # Notes on the file
+    "na_label": "{label} in {name} was read as missing ({count:count} {count:?row/rows}).",
+    "na_label.advice": "If it is a level, put it in quotation marks.",
+    "title_rows": "The header was found on row {row} of the file; the rows above it were skipped.",
+    "sheet": "The sheet {sheet} was read. The workbook also has {others:|and}; name one with sheet= to read it.",
+    "some_labels": "{name} was taken as numbers, though the file labels some of them ({labels:|and}).",
+    "some_labels.advice": "If one stands for a missing value, declare it so.",
+    "encoding": "The file was read as {encoding}.",
+    "encoding.advice": "If its letters look wrong, pass encoding=.",
+    #
+    # Notes on the data
+    "rows_dropped": (
+        "{count:count} of {total:count} rows {count:?was/were} left out for a missing value "
+        "({by:as.rows_dropped.by|and})."
+    ),
+    "rows_dropped.by": "{value:count} in {name}",
+    "levels_dropped": "No usable rows have {name} = {levels:|and}, so that was left out.",
+    "suspect_code": (
+        "{name} is {value} in {rows:?row/rows} {rows:|and}, far from the rest. It was analysed as a number; if it is "
+        "a code for a missing value, replace it with a blank."
+    ),
+    "suspect_level": "{levels:|and} in {name} was analysed as a level.",
+    "suspect_level.advice": "If it means a missing value, replace it with a blank.",
+    "repeating_id": (
+        "{name} looks like an id, and repeats ({ids:count} ids; {example} has {times:count} rows). The rows were "
+        "taken as independent."
+    ),
+    "repeating_id.advice": 'If they are the same individuals, pass subject="{name}" or add (1|{name}) to the formula.',
+    "wide": "Columns became cells of {within:|and}: {cells:as.wide.column|semicolon 48}.",
+    "wide.column": "{name} → {value:levels}",
+    "trials_averaged": "Each subject's rows in a cell were averaged: {rows:count} rows in all, {each} a cell.",
+    "subjects_dropped": (
+        "{ids:count} of {total:count} subjects lacked a value in some cell and {ids:?was/were} dropped: {ids:|and 30}."
+    ),
+    "subjects_dropped.advice": 'To keep them, pass missing="model".',
+    "attrition": (
+        "{ids:count} of {total:count} subjects lack a value in some cell ({ids:|and 30}). All observed values were "
+        "kept, on the assumption that values are missing at random: whether one is missing may depend on what was "
+        "observed, but not on the missing value itself."
+    ),
+    "no_unstructured.complete": "{why}, so only the complete subjects were analysed.",
+    "no_unstructured.intercept": (
+        "{why}, so subjects got a random intercept instead. That keeps every value, but assumes equal correlations."
+    ),
+    "no_unstructured.few_subjects": "There are too few subjects to estimate an unstructured covariance",
+    "no_unstructured.many_cells": "There are too many within-subject cells for an unstructured covariance",
+    "no_unstructured.no_fit": "The mixed model with an unstructured covariance could not be fitted",
+    "summary": "The analysis is from cell means, SDs and counts, and is as exact as their rounding.",
+    "engine": "The data were reduced to cells inside their own engine, so checks that need rows were not run.",
+    "outliers.rows": (
+        "Outlying {labels:?row/rows}, kept in the analysis: {labels:|and 12} (studentized residual, Bonferroni "
+        "*p*~<~.05)."
+    ),
+    "outliers.subjects": (
+        "Outlying {labels:?subject/subjects}, kept in the analysis: {labels:|and 12} (studentized residual, "
+        "Bonferroni *p*~<~.05)."
+    ),
+    "influential.rows": (
+        "Influential {labels:?row/rows}, kept in the analysis: {labels:|and 12} (Cook's distance over 1)."
+    ),
+    "influential.subjects": (
+        "Influential {labels:?subject/subjects}, kept in the analysis: {labels:|and 12} (Cook's distance over 1)."
+    ),
+    #
+    # Notes on the model
+    "terms_added": (
+        "A repeated-measures model crosses the within factors with every other term, so {terms:|and} was added."
+    ),
+    "covariates_centred": "{names:|and} was centred, so within-subject effects are tested at its mean.",
+    "empty_cells": (
+        "There is no row with {cells:cell|or_with 6}. Interactions have fewer df for it, and means that average over "
+        "an empty cell are not estimable."
+    ),
+    "aliased": "{terms:|and} are partly aliased: some of their effects cannot be told apart; the df count the rest.",
+    "untestable": "{terms:|and} has no df of its own in these data, so it was not tested.",
+    "collinear": "{terms:|and} are collinear (VIF up to {most:1}), so their separate effects are imprecise.",
+    "boundary": (
+        "The fit is on the boundary (singular): for {groups:|and}, a variance is estimated as 0 or a correlation as ±1."
+    ),
+    "boundary.advice": "A simpler random term may be all that these data support.",
+    "no_intercept": "The model has no intercept, so its tests compare means and slopes with zero.",
+    "tested_at_zero": "Terms that interact with {names:|and} are tested where it is 0.",
+    "tested_at_zero.advice": "To test them at its mean, write center(...).",
+    "exact": "The model fits exactly, so there is no error to test against and no F test is given.",
+    "no_error": "All subjects show exactly the same pattern for {terms:|and}, so it has no F test.",
+    #
+    # The methods paragraph
+    "methods.design": "The data were analysed by {design}, with α~=~{alpha:alpha}.",
+    "methods.checks": "These checks were run: {checks:|and}.",
+    "methods.independence": "{assumed!c}.",
+    "methods.pairs": "Levels were compared by {procedures:|and}.",
+    "methods.software": "The software was anovakit {version} on Python {python}, with {packages:|and}.",
+    #
+    # Tables: titles and notes
+    "table.cut": "The first {shown:count} of {total:count} rows; all are in report.{source}.",
+    "table.classical": "Classical ANOVA table",
+    "table.classical.complete": "Classical ANOVA table of the complete subjects",
+    "table.classical.note": "Type {type} sums of squares, uncorrected.",
+    "table.classical.total": "Total SS~=~{total:amount}.",
+    "table.sizes": "Effect sizes",
+    "table.sizes.note": (
+        "From the classical table. η² = SS / the sum of all SS; η²<sub>p</sub> = SS / (SS + its error SS); "
+        "η²<sub>G</sub> = SS / (SS + every error SS); ω² takes df × the error MS from SS; "
+        "*f* = √(η²<sub>p</sub> / (1 - η²<sub>p</sub>))."
+    ),
+    "table.sizes.from_f": "η²<sub>p</sub> = *F* df1 / (*F* df1 + df2), an approximation in a mixed model.",
+    "table.sizes.biased": "With many df, η²<sub>p</sub> overstates the true value, and can lie above its interval.",
+    "table.sizes.magnitudes": "Small, medium and large start at η²<sub>p</sub>~=~.01, .06 and .14.",
+    "table.descriptives": "Observed {outcome}",
+    "table.means": "Estimated means of {outcome} by {factor}",
+    "table.means.note": "Equal weights over the other factors.",
+    "table.means.adjusted": "Equal weights over the other factors, with covariates at their means.",
+    "table.coefficients": "Coefficients",
+    "table.coefficients.note": "Each level is compared with its factor's first.",
+    "table.pairs": "Pairs of {factors:term}",
+    "table.pairs.by": "By {procedure}.",
+    "table.pairs.t": "*d* is the difference in SDs of one measurement.",
+    "table.pairs.dunn": "A - B is the difference in mean rank; *r* = *z* / √*N*.",
+    "table.pairs.wilcoxon": "A - B is the median difference; *r* is the rank-biserial correlation.",
+    "table.pairs.borrowed": "The intervals are Bonferroni's.",
+    "table.simple_effects": "Effect of {variable} at each level of {by:|and}",
+    "table.slopes": "Slope of {variable} at each level of {by:|and}",
+    "table.unadjusted": "*p* is not adjusted for the number of tests.",
+    "table.checks": "Assumptions",
+    "table.sphericity": "Sphericity",
+    "table.sphericity.note": "GG is Greenhouse-Geisser, HF Huynh-Feldt; both from the pooled covariance.",
+    "table.sensitivity": "Other analyses of the terms in doubt",
+    "table.sensitivity.note": "Every term is in report.sensitivity.",
+    "table.components": "Variance components",
+    "table.components.note": (
+        "Intraclass correlation~=~{icc:share}. Marginal *R*²~=~{r2_marginal:share}. "
+        "Conditional *R*²~=~{r2_conditional:share}."
+    ),
+    "table.components.unstructured": (
+        "Marginal *R*²~=~{r2_marginal:share}. The correlations are in report.variance_components."
+    ),
+    "table.attrition": "Attrition: subjects with a value in each cell",
+    #
+    # Tables: the heads of columns, and words in cells
+    "head.term": "Term",
+    "head.df": "*df*",
+    "head.df1": "df1",
+    "head.df2": "df2",
+    "head.p": "*p*",
+    "head.t": "*t*",
+    "head.n": "*n*",
+    "head.b": "*b*",
+    "head.f": "*f*",
+    "head.ss": "*SS*",
+    "head.ms": "*MS*",
+    "head.ss_error": "Residual SS",
+    "head.df_error": "Residual df",
+    "head.mean": "Mean",
+    "head.sd": "*SD*",
+    "head.se": "*SE*",
+    "head.median": "Median",
+    "head.slope": "Slope",
+    "head.interval": "{confidence} CI",
+    "head.size_interval": "η²<sub>p</sub> {confidence} CI",
+    "head.magnitude": "Size",
+    "head.correction": "Correction",
+    "head.a": "A",
+    "head.second": "B",
+    "head.difference": "A - B",
+    "head.statistic.t": "*t*",
+    "head.statistic.dunn": "*z*",
+    "head.statistic.wilcoxon": "*V*",
+    "head.size.t": "*d*",
+    "head.size.dunn": "*r*",
+    "head.size.wilcoxon": "*r*",
+    "head.check": "Check",
+    "head.of": "Of",
+    "head.statistic": "Statistic",
+    "head.verdict": "Verdict",
+    "head.detail": "Detail",
+    "head.W": "*W*",
+    "head.mauchly_p": "Mauchly *p*",
+    "head.eps_gg": "ε GG",
+    "head.eps_hf": "ε HF",
+    "head.p_gg": "*p* GG",
+    "head.p_hf": "*p* HF",
+    "head.analysis": "Analysis",
+    "head.agrees": "Agrees",
+    "head.group": "Group",
+    "head.effect": "Effect",
+    "head.variance": "Variance",
+    "head.correlation": "Correlation",
+    "head.subjects": "Subjects",
+    "head.complete": "Complete",
+    "cell.inestimable": "not estimable",
+    "cell.residual": "Residual",
+    "cell.total": "Total",
+    "cell.agrees": "{agrees:?yes/no}",
+    "cell.correlated": "{effect} with {with_effect}",
+    "magnitude.negligible": "negligible",
+    "magnitude.small": "small",
+    "magnitude.medium": "medium",
+    "magnitude.large": "large",
+    #
+    # Figures
+    "figure.caption": "{outcome} by {x}. {summary}.",
+    "figure.caption.data": "{outcome} by {x}. {summary}, over the data.",
+    "figure.caption.sample": "{outcome} by {x}. {summary}, over a random sample of the data.",
+    "figure.means": "Model means with {confidence} confidence intervals",
+    "figure.lines": "Fitted lines with {confidence} confidence bands",
+    "figure.medians": "Medians with quartiles",
+    "figure.panel": "{cell:cell}",
+    "figure.p": "p {p:p}",
+    "figure.diagnostics": (
+        "Residual diagnostics. The band holds each of the ordered residuals with chance 95% if errors are normal."
+    ),
+    "figure.quantiles": "Normal Q-Q",
+    "figure.against_fitted": "Residuals against fitted values",
+    "figure.spread": "Spread",
+    "figure.spread_by_group": "Spread by group",
+    "figure.in_order": "Residuals in row order",
+    "figure.leverage": "Leverage",
+    "axis.quantile": "Normal quantile",
+    "axis.standardized": "Standardized residual",
+    "axis.root_standardized": "√|Standardized residual|",
+    "axis.fitted": "Fitted value",
+    "axis.residual": "Residual",
+    "axis.position": "Position in the data",
+    "axis.leverage": "Leverage",
+    "axis.difference.t": "Difference in {outcome}, with {confidence} CI",
+    "axis.difference.dunn": "Difference in mean rank",
+    "axis.difference.wilcoxon": "Difference in the median",
+    "axis.filled": "(filled: p < {alpha:g}, {procedure})",
+    "axis.n": "n",
+    "axis.n_per_group": "n per group",
+    "axis.power": "Power",
+    "legend.f": "f = {f:.3g}",
+    "script.title": "{design!c}, as anovakit ran it. The data below are the rows that it analysed.",
+    #
+    # Planning a study
+    "power.groups": (
+        "With *n*~=~{n:count} per group ({total:count} in all, in {groups} groups), the power to detect "
+        "*f*~=~{f:3} (η²~=~{eta2:share3}) is {power:share3}."
+    ),
+    "power.one_group": (
+        "With *n*~=~{n:count} in all, the power to detect *f*~=~{f:3} (η²~=~{eta2:share3}) is {power:share3}."
+    ),
+    "power.test": "The test is *F*({df1:df},~{df2:df}) at α~=~{alpha:g}.",
+}

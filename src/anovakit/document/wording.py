@@ -1,0 +1,170 @@
+"""Messages to text, through one language's catalogue.
+
+A template is a whole sentence with gaps. Outside the gaps, `*F*` is italic, `<sub>p</sub>` a subscript, and `~` a
+space at which no line may break. Facts are never searched for such marks, so a user's text stays text.
+
+| gap | gives |
+| --- | --- |
+| `{fact}` | another message, a name or a level as it is |
+| `{fact:style}` | the fact in one of the styles of `Wording._styled` |
+| `{fact!c}` | the same with a capital, for a phrase that opens the sentence |
+| `{facts:style|and 8}` | a list, joined by the catalogue's `join.and` and cut short after 8 |
+| `{fact:?was/were}` | the first form for one thing or for True, else the second; a language may know more forms |
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from functools import cache
+from importlib import import_module
+from itertools import chain
+from string import Formatter
+from typing import Any, NamedTuple
+
+from ..io.columns import label
+from ..message import Level, Message, message
+from .blocks import GLUE, Captions, Run, Text
+from .numbers import degrees, fixed, p_relation, percent, share
+
+_MARKED = re.compile(r"\*(.+?)\*|<sub>(.+?)</sub>")
+_MOST_LISTED = 8
+_CHECK_LEVEL = 0.05  # assumption checks are judged at this, whatever the report's alpha is
+
+
+class _Gap(NamedTuple):
+    fact: str
+    style: str
+    capital: bool
+
+
+@cache
+def parse(template: str) -> tuple[Run | _Gap, ...]:
+    pieces: list[Run | _Gap] = []
+    for literal, fact, style, conversion in Formatter().parse(template):
+        parts = _MARKED.split(literal.replace("~", GLUE))  # plain, italic, subscript, plain, ...
+        for position, part in enumerate(parts):
+            if part:
+                pieces.append(Run(part, ("plain", "italic", "subscript")[position % 3]))
+        if fact:
+            pieces.append(_Gap(fact, style or "", conversion == "c"))
+    return tuple(pieces)
+
+
+class Wording:
+    """Words the messages of one report."""
+
+    def __init__(self, alpha: float = 0.05, language: str = "en") -> None:
+        self.alpha = alpha
+        self.language = language
+        self._catalogue = import_module(f".messages.{language}", __package__)
+        self._sentences: Mapping[str, str] = self._catalogue.SENTENCES
+
+    def knows(self, key: str) -> bool:
+        return key in self._sentences
+
+    def text(self, *messages: Message, advise: bool = True) -> Text:
+        """The sentences in a row, each followed by its advice to the analyst unless the text is for a paper."""
+        versions = self._for_analyst if advise else self._for_paper
+        runs: list[Run] = []
+        for sentence in chain.from_iterable(map(versions, messages)):
+            if runs:
+                runs.append(Run(" "))
+            runs += self._runs(sentence)
+        return Text.of(runs)
+
+    def _for_analyst(self, sentence: Message) -> list[Message]:
+        if sentence.advice:
+            return [sentence, sentence.advice]
+        advice = f"{sentence.key}.advice"
+        return [sentence, Message(advice, sentence.facts)] if self.knows(advice) else [sentence]
+
+    def _for_paper(self, sentence: Message) -> list[Message]:
+        version = f"{sentence.key}.paper"
+        return [Message(version, sentence.facts) if self.knows(version) else sentence]
+
+    def line(self, key: str, /, **facts: object) -> str:
+        """A heading, a title or a label, as plain text."""
+        return str(self.text(Message(key, facts)))
+
+    @property
+    def captions(self) -> Captions:
+        return Captions(self.language, *(self.line(f"caption.{name}") for name in Captions._fields[1:]))
+
+    def _runs(self, sentence: Message) -> list[Run]:
+        runs = []
+        for piece in parse(self._sentences[sentence.key]):
+            if isinstance(piece, Run):
+                runs.append(piece)
+                continue
+            filled = self._filled(piece, sentence.facts)
+            if piece.capital and filled:
+                first = filled[0].text
+                filled[0] = filled[0]._replace(text=first[:1].upper() + first[1:])
+            runs += filled
+        return runs
+
+    def _filled(self, gap: _Gap, facts: Mapping[str, Any]) -> list[Run]:
+        if gap.fact == "confidence":
+            return [Run(percent(1 - self.alpha))]
+        value = facts[gap.fact]
+        if gap.style.startswith("?"):
+            return [Run(self._catalogue.agree(value, gap.style[1:].split("/")))]
+        style, _, joining = gap.style.partition("|")
+        if not joining:
+            return self._styled(value, style, facts)
+        joiner, _, most = joining.partition(" ")
+        items = list(value.items() if isinstance(value, Mapping) else value)
+        return list(self._joined(items, style, joiner, int(most or _MOST_LISTED), facts))
+
+    def _joined(
+        self, items: list[object], style: str, joiner: str, most: int, facts: Mapping[str, Any]
+    ) -> Iterator[Run]:
+        is_cut = len(items) > most
+        between = self._sentences[f"join.{joiner}"]
+        before_last = between if is_cut else self._sentences.get(f"join.{joiner}.last", between)
+        for position, item in enumerate(items[:most]):
+            if position:
+                yield Run(before_last if position == len(items) - 1 else between)
+            yield from self._styled(item, style, facts)
+        if is_cut:
+            yield from self._runs(message("join.more", count=len(items) - most))
+
+    def _styled(self, value: Any, style: str, facts: Mapping[str, Any]) -> list[Run]:
+        if isinstance(value, Message):
+            return self._runs(value)
+        if style.startswith("as."):  # a name with a value, worded by another entry
+            return self._runs(message(style.removeprefix("as."), name=value[0], value=value[1]))
+        if style == "term":
+            return list(self._joined(list(value), "", "times", len(value), facts))
+        if style == "cell":
+            return list(self._joined(_named_levels(value), "", "comma", len(value), facts))
+        if style == "levels":
+            return list(self._joined(list(value), "", "comma", len(value), facts))
+        return [Run(self._number(value, style, facts) if style else _shown(value))]
+
+    def _number(self, value: Any, style: str, facts: Mapping[str, Any]) -> str:
+        match style:
+            case "count":
+                return f"{len(value) if isinstance(value, Sized) else value:,}"
+            case "amount":  # in the outcome's units, to the message's `places`
+                return fixed(value, facts["places"])
+            case "df":
+                return degrees(value)
+            case "p":
+                return p_relation(value, self.alpha).replace(" ", GLUE)
+            case "check_p":
+                return p_relation(value, _CHECK_LEVEL).replace(" ", GLUE)
+            case "alpha":
+                return f"{value:g}".removeprefix("0")
+            case "share" | "share3":
+                return share(value, int(style[5:] or 2))
+            case "1" | "2" | "3":
+                return fixed(value, int(style))
+        return format(value, style)
+
+
+def _shown(value: object) -> str:
+    return label(value.value if isinstance(value, Level) else value)
+
+
+def _named_levels(cell: Iterable[Level]) -> list[object]:
+    return [message("named_level", factor=level.factor, level=level) for level in cell]

@@ -1,0 +1,1 @@
+"""Questions to a fitted model: means, pairs, contrasts, slopes, coefficients and residuals."""

@@ -1,0 +1,171 @@
+"""The model seen as a regression: its coefficients in any coding, its design matrix, and their collinearity."""
+
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+import numpy as np
+import pandas as pd
+from scipy import linalg
+
+from .. import limits
+from ..aliases import Array, Label
+from ..design.coding import Coding
+from ..design.margins import check_size, margins
+from ..design.matrix import Design
+from ..design.reduce import r_factor
+from ..design.study import Study
+from ..engines.model import Model
+from ..errors import AnovakitError, one_of
+from ..formula.terms import spell
+from ..io.columns import label
+from ..methods.method import Method
+from ..numerics import nan_where_undefined
+from .influence import in_given_order
+from .lookup import factors_named, level_code
+from .multiplicity import tested
+from .records import Records, column
+
+MatrixCoding: TypeAlias = Literal["treatment", "sum", "weighted"]
+CoefficientCoding: TypeAlias = Literal[MatrixCoding, "means", "standardized"]
+Reference: TypeAlias = Label | Mapping[str, Label] | None
+
+_ROUNDING = 1e-14
+_COLLINEAR = 1e-12  # a centred column of length 1 that adds less than this is a copy of the others
+
+
+class _Columns(NamedTuple):
+    """A coding of the between and of the within factors, whose products are the model's columns."""
+
+    between: Coding
+    within: Coding
+    within_matrix: Array  # (w, w) the within coding's row for each within cell
+    names: list[str]  # in the formula's order
+    order: Array  # where each of those stands among the between-by-within products
+
+
+def _columns(model: Model, scheme: MatrixCoding, reference: Reference = None) -> _Columns:
+    study = model.study
+    plan = model.plan
+    omitted = _omitted_levels(study, reference)
+    within_terms = tuple(term for size in range(len(plan.repeated) + 1) for term in combinations(plan.repeated, size))
+    between = Coding(study, plan.coded, model.design.terms, scheme, omitted)
+    within = Coding(study, plan.repeated, within_terms, scheme, omitted)
+
+    terms = [set(), *map(set, plan.terms)]
+    positions = [terms.index({*outer, *inner}) for outer in between.terms for inner in within.terms]
+    order = np.argsort(positions, kind="stable")
+    spellings = [outer | inner for outer in between.names() for inner in within.names()]
+    names = []
+    for position in order:
+        parts = [spellings[position][name] for name in plan.formula.variables if name in spellings[position]]
+        names.append(":".join(parts) or "Intercept")
+    return _Columns(between, within, within.factor_part(study.combinations(plan.repeated)), names, order)
+
+
+def _omitted_levels(study: Study, reference: Reference) -> dict[str, int]:
+    if reference is None:
+        return {}
+    if not isinstance(reference, Mapping):
+        if len(study.plan.factors) != 1:
+            raise AnovakitError('Say whose level the reference is: reference={"factor": "level"}.')
+        reference = {study.plan.factors[0]: reference}
+    levels = {factors_named(study, name)[0]: level for name, level in reference.items()}
+    return {factor: level_code(study, factor, level) for factor, level in levels.items()}
+
+
+def treatment_design(model: Model) -> Design:
+    """The between terms in treatment coding, which is what R's collinearity and likelihoods refer to."""
+    return Design(model.study, Coding(model.study, model.plan.coded, model.design.terms, "treatment"))
+
+
+def coefficients(
+    model: Model, method: Method, coding: CoefficientCoding = "treatment", reference: Reference = None
+) -> Records:
+    one_of("coding", coding, get_args(CoefficientCoding))
+    if coding == "means":
+        return _cell_means(model, method)
+    if coding == "standardized":
+        return _standardized(model, method, reference)
+    columns = _columns(model, coding, reference)
+    return _tested(model, method, columns.names, _functions(model, columns, Design(model.study, columns.between)))
+
+
+def _functions(model: Model, columns: _Columns, recoded: Design) -> Array:
+    """The coefficients of another coding, as linear functions of the fit's own."""
+    design = model.design
+    between = recoded.inverse / recoded.scale[:, None] @ (recoded.basis.T @ design.basis)
+    between[np.setdiff1d(np.arange(columns.between.width), recoded.kept)] = np.nan
+    within = np.linalg.solve(columns.within_matrix, model.study.cells.basis)
+    within[np.abs(within) < _ROUNDING] = 0
+    check_size(design, len(between) * len(within))
+    products = between[:, None, :, None] * within[None, :, None, :]
+    return products.reshape(-1, design.rank, columns.within.width)[columns.order]
+
+
+def _tested(model: Model, method: Method, names: list[str], functions: Array) -> Records:
+    results = tested(method.for_estimates.fit(model), functions, model.options.alpha)
+    if model.pooled.exact[0]:  # what is left of the errors is rounding
+        results["se"] = np.zeros(len(names))
+        results["statistic"] = results["p"] = np.full(len(names), np.nan)
+        results["ci_low"] = results["ci_high"] = results["estimate"]
+    renamed = {"t" if name == "statistic" else name: values for name, values in results.items()}
+    return Records({"term": column(names), **renamed})
+
+
+def _cell_means(model: Model, method: Method) -> Records:
+    wanted = margins(model.design, model.plan.factors)
+    names = []
+    for codes in wanted.codes:
+        levels = [f"{factor}[{label(value)}]" for factor, value in model.study.cell(wanted.factors, codes)]
+        names.append(":".join(levels) or "Intercept")
+    return _tested(model, method, names, model.design.coordinates(wanted.rows))
+
+
+def _standardized(model: Model, method: Method, reference: Reference) -> Records:
+    if model.plan.repeated:
+        raise AnovakitError('Standardized coefficients need one row a unit. For this design use "treatment".')
+    columns = _columns(model, "treatment", reference)
+    recoded = Design(model.study, columns.between)
+    # beta = b SD(x) / SD(y)
+    scale = np.linalg.norm(_centred(recoded), axis=0) * recoded.scale / np.sqrt(model.study.cells.total[0, 0])
+    table = _tested(model, method, columns.names, _functions(model, columns, recoded))
+    in_sds = {name: table[name] * scale[columns.order] for name in ("estimate", "se", "ci_low", "ci_high")}
+    return Records({**table.columns, **in_sds}).take(table["term"] != "Intercept")
+
+
+def _centred(design: Design) -> Array:
+    return design.matrix - np.outer(design.ones, design.ones @ design.matrix) / design.study.n
+
+
+@nan_where_undefined
+def vif(model: Model) -> Records:
+    """Fox and Monette's (1992) generalised variance inflation factor of each between term."""
+    design = treatment_design(model)
+    kept = [j for j in design.kept if design.coding.terms[j]]
+    centred = _centred(design)[:, kept]
+    root = r_factor(centred / np.linalg.norm(centred, axis=0))  # root' root is the columns' correlation R
+    if len(root) == len(kept) and np.abs(root.diagonal()).min(initial=1) > _COLLINEAR:
+        inverse = linalg.solve_triangular(root, np.eye(len(kept)))
+    else:
+        inverse = np.full((len(kept), len(kept)), np.nan)
+    rows = []
+    for term in model.plan.coded_terms:
+        own = [design.coding.terms[j] == term for j in kept]
+        df = sum(own)
+        # GVIF = det(R's own block) det(the own block of R's inverse)
+        value = np.linalg.det(root[:, own].T @ root[:, own]) * np.linalg.det(inverse[own] @ inverse[own].T)
+        rows.append((spell(term), value, df, value ** (1 / df)) if df else (spell(term), np.nan, 0, np.nan))
+    return Records.of(("term", "vif", "df", "vif_per_df"), rows)
+
+
+def design_matrix(model: Model, coding: MatrixCoding = "treatment", reference: Reference = None) -> pd.DataFrame:
+    study = model.study
+    rows = study.require_rows("The design matrix")
+    one_of("coding", coding, get_args(MatrixCoding))
+    columns = _columns(model, coding, reference)
+    entries = study.n * columns.between.width * columns.within.width**2
+    limits.at_most(entries, 3 * limits.DESIGN_ENTRIES, "matrix entries", "Use fewer rows.")
+    products = study.covariates.multiply(rows.numbers, study.n).T
+    matrix = np.kron(columns.between.rows(study.cells.codes[study.cell_of_row], products), columns.within_matrix)
+    return in_given_order(study, pd.DataFrame(matrix[:, columns.order], columns=columns.names))

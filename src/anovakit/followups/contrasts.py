@@ -1,0 +1,135 @@
+"""Contrasts by level name, and polynomial trends."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from itertools import product
+from math import isfinite, prod
+from numbers import Real
+from typing import Any, Literal, TypeAlias, get_args
+
+import numpy as np
+import pandas as pd
+from patsy.contrasts import Poly
+
+from ..aliases import Array, Label, Names
+from ..design.study import Study
+from ..engines.model import Model
+from ..errors import AnovakitError, listing, one_of
+from ..io.columns import Levels, label
+from ..io.spelling import embedded_numbers
+from ..methods.method import Method
+from .lookup import cell_codes, compared, families
+from .multiplicity import tested
+from .records import Records, column, keyed, stacked
+
+ContrastAdjustment: TypeAlias = Literal["none", "bonferroni", "sidak", "holm", "fdr_bh", "scheffe"]
+# By level; for several factors by tuples of levels, or as one dict a factor. The keys are the user's own labels.
+Weights: TypeAlias = Mapping[Any, float] | list[Mapping[Any, float]]
+Scores: TypeAlias = Sequence[float] | Mapping[Label, float] | None
+_Coded: TypeAlias = dict[tuple[int, ...], float]  # weights by the codes of their cells
+
+_DEGREES = ("linear", "quadratic", "cubic", "quartic", "quintic", "sextic")
+_ROUNDING = 1e-8  # of thirds and the like, in weights that are meant to sum to 0
+
+
+def contrast(
+    model: Model, method: Method, factor: Names, weights: Weights | Mapping[str, Weights], by: Names, adjust: str
+) -> Records:
+    varied, fixed = compared(model.design, factor, by)
+    if isinstance(weights, Mapping) and weights and all(isinstance(one, Mapping | list) for one in weights.values()):
+        named = {str(name): _coded(model.study, varied, one) for name, one in weights.items()}
+    else:
+        coded = _coded(model.study, varied, weights)
+        name = _spell(model.study, varied, coded)
+        named = {name if method.compares == "means" else f"{name} (mean ranks)": coded}
+    family = {name if _is_contrast(one) else f"{name} (linear combination)": one for name, one in named.items()}
+    return _test_family(model, method, varied, fixed, family, adjust)
+
+
+def _is_contrast(weights: _Coded) -> bool:
+    return abs(sum(weights.values())) <= _ROUNDING * sum(map(abs, weights.values()))
+
+
+def _coded(study: Study, factors: tuple[str, ...], given: object) -> _Coded:
+    if isinstance(given, list) and len(given) == len(factors) and all(isinstance(part, Mapping) for part in given):
+        return _interaction([_coded(study, (name,), part) for name, part in zip(factors, given, strict=True)])
+    values = list(given.values()) if isinstance(given, Mapping) else []
+    are_numbers = all(isinstance(value, Real) and isfinite(value) for value in values)
+    if not isinstance(given, Mapping) or not are_numbers or not any(values):
+        first, second = map(label, study.levels[factors[0]][:2])
+        raise AnovakitError(f'Give weights by level, not all zero, such as {{"{first}": 1, "{second}": -1}}.')
+    coded = {cell_codes(study, factors, cell): float(weight) for cell, weight in given.items()}
+    if len(coded) < len(given):
+        raise AnovakitError("The weights name one level twice. Give each level once.")
+    return {cell: weight for cell, weight in coded.items() if weight}
+
+
+def _interaction(parts: list[_Coded]) -> _Coded:
+    """The product of one contrast for each factor."""
+    weights = {}
+    for picks in product(*(part.items() for part in parts)):
+        cell = tuple(code for (code,), _ in picks)
+        weights[cell] = prod(weight for _, weight in picks)
+    return weights
+
+
+def _spell(study: Study, factors: tuple[str, ...], weights: _Coded) -> str:
+    """Such as "tutor - 0.5·lecture - 0.5·video"."""
+    text = ""
+    for cell, weight in weights.items():
+        levels = ", ".join(map(label, study.values(factors, np.array(cell))))
+        sign = "+" if weight > 0 else "-"
+        size = "" if abs(weight) == 1 else f"{abs(weight):.3g}·"
+        text += f" {sign} {size}{levels}" if len(factors) == 1 else f" {sign} {size}({levels})"
+    return text.removeprefix(" + ").strip()
+
+
+def _test_family(
+    model: Model,
+    method: Method,
+    varied: tuple[str, ...],
+    fixed: tuple[str, ...],
+    family: dict[str, _Coded],
+    adjust: str,
+) -> Records:
+    one_of("adjustment", adjust, get_args(ContrastAdjustment))
+    keys = []
+    parts = []
+    for group in families(model.design, varied, fixed):
+        cells = [tuple(codes) for codes in group.codes[:, len(fixed) :].tolist()]
+        matrix = np.array([[weights.get(cell, 0.0) for cell in cells] for weights in family.values()])
+        functions = model.design.coordinates(np.tensordot(matrix, group.rows, 1))
+        names_absent_level = [not set(weights) <= set(cells) for weights in family.values()]
+        functions[names_absent_level] = np.nan
+        # Scheffé's bound covers every contrast of the levels, and every combination if one is no contrast.
+        levels = len(cells) if all(map(_is_contrast, family.values())) else len(cells) + 1
+        results = tested(method.fit(model), functions, model.options.alpha, adjust, levels)
+        parts.append({"contrast": column(list(family)), **results})
+        keys.append(np.tile(group.codes[0, : len(fixed)], (len(family), 1)))
+    return keyed(model.study, fixed, np.vstack(keys), stacked(parts))
+
+
+def level_scores(levels: Levels) -> Array:
+    """Where the levels lie: their numbers, days, or the number in labels like "week 4"; else evenly spaced."""
+    if all(isinstance(level, date | timedelta) for level in levels):
+        times = pd.Index(levels) if isinstance(levels[0], timedelta) else pd.to_datetime(list(levels))
+        return np.asarray((times - times[0]) / timedelta(days=1))
+    return np.array(embedded_numbers([label(level) for level in levels]) or range(len(levels)), dtype=float)
+
+
+def trend(model: Model, method: Method, factor: Names, by: Names, scores: Scores, adjust: str) -> Records:
+    varied, fixed = compared(model.design, factor, by)
+    if len(varied) > 1:
+        raise AnovakitError("A trend runs along one factor. Put the others in `by=`.")
+    levels = model.study.levels[varied[0]]
+    if isinstance(scores, Mapping):
+        placed = {cell_codes(model.study, varied, level): score for level, score in scores.items()}
+        scores = [placed[cell] for cell in sorted(placed)]
+    places = level_scores(levels) if scores is None else pd.to_numeric(np.ravel(scores), errors="coerce").astype(float)
+    if len(places) != len(levels) or len(np.unique(places[np.isfinite(places)])) != len(levels):
+        raise AnovakitError(f"`scores` needs a different number for each level: {listing(map(label, levels))}.")
+    polynomials = Poly((places - places.mean()) / places.std()).code_without_intercept(list(places)).matrix
+    family: dict[str, _Coded] = {}
+    for degree, weights in zip(_DEGREES, polynomials.T, strict=False):
+        family[degree] = {(code,): weight for code, weight in enumerate(weights)}
+    return _test_family(model, method, varied, fixed, family, adjust)

@@ -1,0 +1,146 @@
+"""Kruskal-Wallis and Friedman: least squares on ranks, whose variance is known."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+from scipy import stats
+
+from ..aliases import Array
+from ..design.margins import Margins
+from ..design.reduce import summarise
+from ..design.study import Study
+from ..engines.distributions import f_tail
+from ..engines.effect_sizes import eta_interval
+from ..engines.fit import Estimates, Hypothesis
+from ..engines.least_squares import PooledFit, least_squares
+from ..engines.model import Model
+from .classical import Classical
+from .method import Comparisons, Method, Tests, no_correction
+from .rscript import RPairs, RScript
+
+_EXACT_PAIRS = 50  # from here on, R's signed-rank test is the normal approximation
+_TIE_DIGITS = 10  # so that 0.3 - 0.2 ties with 0.2 - 0.1
+
+
+@dataclass(frozen=True)
+class Ranks(Method):
+    compares = "ranks"
+    assumes_normality = False
+    pairs: ClassVar[str]
+
+    @abstractmethod
+    def _ranks(self, y: Array) -> tuple[Array, Array]:
+        """The (m, n, w) ranks, and their (m,) observed variance, which carries the correction for ties."""
+
+    @abstractmethod
+    def _largest_statistic(self, model: Model, df: int) -> int:
+        """What the statistic would be for perfect agreement; the effect size is its share of that."""
+
+    def _fit(self, model: Model) -> PooledFit:
+        cells = model.study.cells
+        ranks, variance = self._ranks(model.study.bound.rows.y)
+        fit = least_squares(model.design, summarise(ranks, cells.codes, cells.n, cells.basis))
+        return replace(fit, sigma=variance[:, None, None] * np.eye(len(cells.basis)), df=np.inf)
+
+    def _test(self, model: Model, hypothesis: Hypothesis) -> Tests:
+        ratio = self.fit(model).test(hypothesis)
+        chi2 = ratio.value * hypothesis.df
+        p = f_tail(ratio.value, ratio.df1, np.inf)
+        size = chi2 / self._largest_statistic(model, hypothesis.df)
+        return Tests(chi2, ratio.df1, np.full(model.outcomes, np.nan), p, no_correction(model), size)
+
+    @property
+    def for_estimates(self) -> Method:
+        return Classical()
+
+    def usual_pairs(self, within: bool, with_control: bool) -> str:
+        return self.pairs
+
+    def size_interval(self, model: Model, hypothesis: Hypothesis, tests: Tests) -> tuple[float, float]:
+        """Both sizes are a partial eta squared of the ranks, so they borrow its interval."""
+        size = tests.effect_size[0]
+        df_error = model.pooled.df * len(hypothesis.within)
+        ratio = size / (1 - size) * df_error / hypothesis.df if size < 1 else np.inf
+        return eta_interval(ratio, hypothesis.df, df_error, model.options.alpha)
+
+
+@dataclass(frozen=True)
+class Kruskal(Ranks):
+    name = "kruskal"
+    needs = "the rows of a design with one between-subject factor"
+    statistic = "H"
+    effect_size = "epsilon2"
+    pairs = pair_style = "dunn"
+
+    def suits(self, study: Study) -> bool:
+        return study.has_rows and study.plan.is_one_way and not study.plan.repeated
+
+    def _ranks(self, y: Array) -> tuple[Array, Array]:
+        ranks = stats.rankdata(y, axis=1)
+        return ranks, ranks.var(axis=(1, 2), ddof=1)
+
+    def _largest_statistic(self, model: Model, df: int) -> int:
+        return model.study.n - 1
+
+    def compare(self, model: Model, means: Margins, first: Array, second: Array) -> Comparisons:
+        """Dunn's (1964) z, with r = z / sqrt(N)."""
+        comparisons = super().compare(model, means, first, second)
+        return comparisons._replace(effect_size=comparisons.statistic / np.sqrt(model.study.n))
+
+    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+        yield from script.classical_table()
+        yield f"print(kruskal.test({script.one_way_formula}, d))"
+        yield f'summary(PMCMRplus::kwAllPairsDunnTest({script.one_way_formula}, d, p.adjust.method = "holm"))'
+        yield from script.coefficients("summary(update(fit))")
+
+
+@dataclass(frozen=True)
+class Friedman(Ranks):
+    name = "friedman"
+    needs = "one within-subject factor and nothing else (pass `subject=`)"
+    statistic = "chi2"
+    effect_size = "kendall_w"
+    pairs = pair_style = "wilcoxon"
+
+    def suits(self, study: Study) -> bool:
+        return study.has_rows and study.plan.is_one_way and bool(study.plan.repeated)
+
+    def _ranks(self, y: Array) -> tuple[Array, Array]:
+        ranks = stats.rankdata(y, axis=2)
+        return ranks, ranks.var(axis=2, ddof=1).mean(1)
+
+    def _largest_statistic(self, model: Model, df: int) -> int:
+        return model.study.n * df
+
+    def compare(self, model: Model, means: Margins, first: Array, second: Array) -> Comparisons:
+        """Each pair is ranked by itself, so that no third level decides between two."""
+        y = model.study.bound.rows.y[0]
+        tests = [_signed_rank(y[:, a] - y[:, b]) for a, b in zip(first, second, strict=True)]
+        median, positive_ranks, p, correlation = np.array(tests).T
+        unknown = np.full(len(first), np.nan)
+        return Comparisons(Estimates(median, unknown, unknown), positive_ranks, p, correlation)
+
+    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+        yield from script.classical_table()
+        factor = script.names[script.model.plan.factors[0]]
+        yield f"print(friedman.test({script.one_way_formula} | unit, d))"
+        yield f"print(pairwise.wilcox.test(d${script.outcome}, d${factor}, paired = TRUE))"
+
+
+def _signed_rank(differences: Array) -> tuple[float, float, float, float]:
+    """Wilcoxon's test: the median difference, the sum of positive ranks, p and the rank-biserial correlation.
+
+    Exact for few pairs without ties or zeros; otherwise normal, with a continuity correction.
+    """
+    scaled = (differences / (np.abs(differences).max() or 1)).round(_TIE_DIGITS)
+    nonzero = scaled[scaled != 0]
+    if not len(nonzero):
+        return 0.0, 0.0, 1.0, 0.0
+    is_exact = len(np.unique(np.abs(nonzero))) == len(differences) < _EXACT_PAIRS
+    p = stats.wilcoxon(nonzero, correction=True, method="exact" if is_exact else "asymptotic").pvalue
+    ranks = stats.rankdata(np.abs(nonzero))
+    positive = ranks[nonzero > 0].sum()
+    return float(np.median(differences)), float(positive), float(p), float(2 * positive / ranks.sum() - 1)

@@ -1,0 +1,187 @@
+"""Welch's test and its generalisation, Welch-James: each cell keeps its own covariance."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..aliases import Array
+from ..design.margins import Margins
+from ..design.study import Study
+from ..engines.fit import FRatio, Hypothesis, Residuals, invert, trace
+from ..engines.model import Model
+from ..formula.terms import spell
+from ..message import message
+from ..numerics import nan_where_undefined, quotient
+from .classical import Classical
+from .method import Method, Obstacle
+from .robust import Robust, RobustFit
+from .rscript import RPairs, RScript, matrix, string, vector
+
+if TYPE_CHECKING:
+    from statsmodels.base.wrapper import ResultsWrapper
+
+_NO_WEIGHT = 1e-12  # relative to the largest: a cell with less is not part of the estimate
+_MOST_NAMED = 4  # cells, in an error
+
+_R_WELCH_JAMES = """\
+# Johansen's (1980) test that L %*% means %*% t(M) = 0, where each cell has its own covariance.
+# With few values for its df, Box's approximation takes its place.
+welch_james <- function(L, M, box) {
+  groups <- lapply(split(as.data.frame(Y), cell), as.matrix)
+  K <- kronecker(L, M)
+  q <- nrow(K)
+  parts <- lapply(seq_along(groups), function(i)
+    kronecker(tcrossprod(L[, i]), M %*% cov(groups[[i]]) %*% t(M)) / nrow(groups[[i]]))
+  total <- Reduce(`+`, parts)
+  estimate <- K %*% unlist(lapply(groups, colMeans))
+  result <- function(F, df1, df2) c(F = F, df1 = df1, df2 = df2, p = pf(F, df1, df2, lower.tail = FALSE))
+  size <- sum(diag(total))
+  if (box) return(result(sum(estimate^2) / size, size^2 / sum(total^2),
+                         size^2 / sum(mapply(function(V, g) sum(V^2) / (nrow(g) - 1), parts, groups))))
+  W <- solve(total)
+  A <- sum(mapply(function(V, g) (sum(diag(W %*% V %*% W %*% V)) + sum(diag(W %*% V))^2) / (nrow(g) - 1),
+                  parts, groups)) / 2
+  result(drop(t(estimate) %*% W %*% estimate) / (q + 2 * A - 6 * A / (q + 2)), q, q * (q + 2) / (3 * A))
+}"""
+
+
+@dataclass(frozen=True)
+class WelchFit(RobustFit):
+    """In a full factorial the design's basis has a row a cell, which says how its mean enters each coefficient."""
+
+    spread: Array  # (m, c, w, w) each cell's covariance
+    df: Array  # (c,)
+
+    def covariance(self, functions: Array) -> Array:
+        count = len(functions)
+        loadings = self.design.basis @ functions  # (k, c, w)
+        weighted = (loadings.transpose(1, 0, 2) @ self.spread).transpose(0, 2, 1, 3)
+        return weighted.reshape(len(weighted), count, -1) @ loadings.reshape(count, -1).T
+
+    @nan_where_undefined
+    def precision(self, functions: Array) -> tuple[Array, Array]:
+        loadings = (self.design.basis @ functions).transpose(1, 0, 2)  # (c, k, w)
+        parts = ((loadings @ self.spread) * loadings).sum(3)  # (m, c, k)
+        # A cell of one row has no variance, which must not spoil the estimates that leave it out.
+        weight = np.abs(loadings).max(2)
+        parts = np.where(weight < _NO_WEIGHT * weight.max(0), 0, parts)
+        variance = parts.sum(1)
+        return variance, variance**2 / (parts**2 / self.df[:, None]).sum(1)  # Satterthwaite (1946)
+
+    def _shares(self, hypothesis: Hypothesis) -> Array:
+        """(c,) how much of the hypothesis rests on each cell; they sum to its between df."""
+        return np.square(self.design.basis @ hypothesis.between.T).sum(1)
+
+    def _contrast_spread(self, hypothesis: Hypothesis) -> Array:
+        """(m, c, d, d) each cell's covariance of the within contrasts."""
+        return hypothesis.within @ self.spread @ hypothesis.within.T
+
+    def unsteadiness(self, hypothesis: Hypothesis) -> float:
+        return float(np.sum(self._shares(hypothesis) ** 2 / self.df) / len(hypothesis.between))
+
+    def _trace_df(self, hypothesis: Hypothesis, total: Array) -> Array:
+        squares = np.square(self._contrast_spread(hypothesis)).sum((2, 3))
+        return total**2 / (squares @ (self._shares(hypothesis) ** 2 / self.df))
+
+    @nan_where_undefined
+    def test(self, hypothesis: Hypothesis) -> FRatio:
+        """Johansen (1980): Wald's statistic over q + 2A - 6A / (q + 2), on q and q (q + 2) / 3A df."""
+        h = len(hypothesis.between)
+        d = len(hypothesis.within)
+        q = hypothesis.df
+        functions = hypothesis.functions
+        inverse = invert(self.covariance(functions))
+        estimate = self.estimate(functions)[..., None]
+        wald = (estimate.mT @ inverse @ estimate)[:, 0, 0]
+
+        # A = sum over cells of [tr(B^2) + tr(B)^2] / 2 df, where B is the cell's share of the covariance.
+        loadings = self.design.basis @ hypothesis.between.T  # (c, h)
+        half = (loadings @ inverse.reshape(-1, h, d * q)).reshape(-1, len(loadings), d, h, d)
+        share = np.einsum("mcihj,ch->mcij", half, loadings) @ self._contrast_spread(hypothesis)
+        traces = (share * share.mT).sum((2, 3)) + trace(share) ** 2
+        a = (traces / self.df).sum(1) / 2
+        return FRatio(wald / (q + 2 * a - 6 * a / (q + 2)), np.full(len(a), float(q)), q * (q + 2) / (3 * a))
+
+    def residuals(self) -> Residuals:
+        """A value is odd or not beside its own group."""
+        cells = self.design.study.cells
+        variance = cells.raw_variance[0].repeat(cells.n, axis=0)
+        return self.pooled.residuals_against(variance, (cells.n - 1.0).repeat(cells.n)[:, None])
+
+    def measurement_variance(self, means: Margins) -> Array:
+        design = self.design
+        cells = design.study.cells
+        between = design.coordinates(means.between[..., None])[..., 0] @ (design.cell_rows.T * cells.n)  # (k, c)
+        within = means.within @ cells.basis.T  # (k, w)
+        is_used = np.abs(between) > 1e-9
+        return np.einsum("kc,kcw,kw->k", between, np.where(is_used[..., None], cells.raw_variance[0], 0), within)
+
+
+def _complaint(study: Study, flat: Array, outcome: int) -> str:
+    named = study.cells.codes[flat[outcome]][:_MOST_NAMED]
+    cells = "; ".join(study.describe(study.plan.coded, codes) for codes in named)
+    return f"does not vary in {cells} (one row, or all equal)"
+
+
+@dataclass(frozen=True)
+class Welch(Robust):
+    name = "welch"
+    needs = "between-subject factors with all their interactions, and no covariate"
+
+    def suits(self, study: Study) -> bool:
+        return study.plan.is_factorial and bool(study.plan.coded)
+
+    def obstacle(self, model: Model) -> Obstacle | None:
+        flat = model.flat_cells
+        if not flat.any():
+            return None
+        study = model.study
+        first = [study.cell(study.plan.coded, codes) for codes in study.cells.codes[flat[0]]]
+        return Obstacle(
+            np.asarray(flat.any(1)), message("obstacle.flat_cells", cells=first), partial(_complaint, study, flat)
+        )
+
+    def _fit(self, model: Model) -> WelchFit:
+        cells = model.study.cells
+        df = cells.n - 1.0
+        spread = quotient(cells.rest, df[:, None, None])
+        return WelchFit(model.design, model.pooled.coefficients, model.pooled, spread, np.maximum(df, 1))
+
+    @property
+    def for_tukey(self) -> Method:
+        return Classical()
+
+    def title(self, model: Model) -> str:
+        return "method.welch" if model.plan.is_one_way else "method.welch.james"
+
+    def usual_pairs(self, within: bool, with_control: bool) -> str:
+        return super().usual_pairs(within, with_control) if within or with_control else "games-howell"
+
+    def native(self, model: Model) -> "ResultsWrapper":
+        from ..engines.native import least_squares_results
+
+        # With a mean for each cell, HC2 gives each mean its own cell's s^2 / n.
+        return least_squares_results(model.study, "cluster" if model.plan.within else "HC2")
+
+    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+        model = script.model
+        yield from script.classical_table()
+        boxed = {term: test.correction[0] == "box" for term, test in self.test_terms(model).items()}
+        if model.plan.is_one_way and not any(boxed.values()):
+            yield f"print(oneway.test({script.one_way_formula}, d))"
+            yield f"summary(PMCMRplus::gamesHowellTest({script.one_way_formula}, d))"
+        else:
+            cells = model.study.cells
+            yield _R_WELCH_JAMES
+            yield f"Y <- matrix(d${script.outcome}, ncol = {len(cells.basis)}, byrow = TRUE)"
+            yield f"cell <- rep(seq_len({len(cells.n)}), {vector(cells.n.tolist())})"
+            for term, hypothesis in model.hypotheses.items():
+                if hypothesis.df:
+                    between = matrix(hypothesis.between @ model.design.basis.T * model.design.weight)
+                    within = matrix(hypothesis.within @ cells.basis.T)
+                    yield f"print({string(spell(term))})"
+                    yield f"print(welch_james({between},\n  {within}, {str(boxed[term]).upper()}))"
+        yield from script.coefficients("summary(update(fit))")
