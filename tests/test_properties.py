@@ -64,81 +64,83 @@ def test_pingouins_route_equals_the_multivariate_one(seed, t, n, formula):
     close(both.statistic[: len(table)], table.statistic)
 
 
-def report_or_refusal(door, *arguments, **options):
+def reaches_a_report(door, *arguments, **options):
+    """False for a refusal. Anything else that goes wrong, a warning too, fails the test."""
     try:
         report = door(*arguments, **options)
     except ak.AnovakitError:
-        return
+        return False
     assert report.table.p.dropna().between(0, 1).all()
     assert max(map(len, str(report).splitlines())) <= 100
     json.dumps(report.to_dict(), allow_nan=False)
+    assert report.methods()
+    return True
 
 
-PIECES = [
-    *"yabx~+-*/:()|,`'\"01 2.^=",
-    "**",
-    "C(",
-    "I(",
-    "log(",
-    "poly(",
-    "center(",
-    "Q(",
-    "(1|b)",
-    " + x",
-    " * a",
-    "1e999",
-    "\n",
-    "é",
+def share_of_reports(cases):
+    """Search `cases` of (formula, data, options). A search that meets only refusals tests little."""
+    reached = []
+
+    @given(cases)
+    def search(case):
+        formula, data, options = case
+        reached.append(reaches_a_report(ak.anova, formula, data, **options))
+
+    search()
+    return np.mean(reached)
+
+
+PIECES = [*"yabx~+-*/:()|,`'\"01 2.^=\né", "**", "C(", "I(", "log(", "poly(", "center(", "Q(", "(1|b)", " + x", "1e999"]
+VARIABLES = st.sampled_from(["a", "b", "x", "C(a)", "`b`", "log(x)", "I(x**2)", "poly(x, 2)", "center(x)", "sqrt(x)"])
+JOINED = st.tuples(VARIABLES, st.sampled_from([" + ", " * ", ":", " / "]), VARIABLES).map("".join)
+SUMS = st.tuples(
+    st.sampled_from(["y", "log(y)", "I(y - x)"]),
+    st.lists(VARIABLES | JOINED, min_size=1, max_size=2).map(" + ".join),
+    st.sampled_from(["", "", "", " - 1", " + (1|id)", " + (x|id)"]),
+).map(lambda parts: "{} ~ {}{}".format(*parts))
+TABLE = crossed(a=3, b=2, n=8).assign(id=np.arange(48) % 8)
+
+
+def test_any_text_gives_a_report_or_a_refusal():
+    scrambled = st.lists(st.sampled_from(PIECES), max_size=9).map(lambda pieces: "y ~ " + "".join(pieces))
+    formulas = st.text(max_size=20) | scrambled
+    assert share_of_reports(st.tuples(formulas, st.just(TABLE), st.just({}))) < 0.5
+
+
+def test_most_formulas_of_the_grammar_give_a_report():
+    assert share_of_reports(st.tuples(SUMS, st.just(TABLE), st.just({}))) > 0.5
+
+
+OUTCOMES = {
+    "normal": lambda rng, n: rng.normal(size=n),
+    "ratings": lambda rng, n: rng.integers(1, 4, n),
+    "mostly one value": lambda rng, n: 1.0 * (rng.random(n) < 0.2),
+    "a constant group": lambda rng, n: np.where(np.arange(n) < n // 2, 1, rng.normal(size=n)),
+    "wild": lambda rng, n: rng.choice([0, 1, 1, 2.5, -7, 1e9], n),
+    "tiny": lambda rng, n: 1e-40 * rng.lognormal(size=n),
+    "text": lambda rng, n: rng.choice(["1", "2,5", "3", "7"], n),
+}
+BETWEEN = ["y ~ a", "y ~ a * t", "y ~ a + t", "y ~ a + I(x)", "y ~ a * I(x)", "y ~ 0 + a", "y ~ a / t", "y ~ a:t"]
+CALLS = [
+    *((formula, {}) for formula in (*BETWEEN, "y ~ t + (1|id)", "y ~ I(x) + (x|id)", "y ~ (1|id)")),
+    *(("y ~ a", {"method": method}) for method in ("classical", "welch", "hc3", "kruskal", "permutation")),
+    *(("y ~ a * t", {"ss_type": ss_type}) for ss_type in (1, 3)),
+    *((formula, {"subject": "id"}) for formula in ("y ~ t", "y ~ a * t", "y ~ a")),
+    *(("y ~ t", {"subject": "id", "method": method}) for method in ("friedman", "permutation")),
+    ("y ~ a * t", {"subject": "id", "missing": "model"}),
 ]
 
 
-@given(
-    st.one_of(st.text(max_size=20), st.lists(st.sampled_from(PIECES), max_size=9).map(lambda p: "y ~ " + "".join(p)))
-)
-def test_any_formula_gives_a_report_or_a_refusal(formula):
-    report_or_refusal(ak.anova, formula, crossed(a=3, b=4, n=2))
+def awkward_case(seed):
+    """A small table with ties, gaps and constant parts, and a call that suits its layout."""
+    rng = np.random.default_rng(seed)
+    data = repeated(seed, rng.integers(1, 7, rng.integers(2, 4)), t=rng.integers(2, 5)).rename(columns={"g": "a"})
+    outcome = list(OUTCOMES.values())[rng.integers(len(OUTCOMES))]
+    data = data.assign(y=outcome(rng, len(data)), x=rng.choice([0, 1, 2, 3, 4, 5.5], len(data)))
+    data["y"] = data["y"].mask(rng.random(len(data)) < rng.choice([0, 0, 0.1, 0.4]))
+    formula, options = CALLS[rng.integers(len(CALLS))]
+    return formula, data, options
 
 
-def column(*values):
-    return st.lists(st.sampled_from(values), min_size=14, max_size=14)
-
-
-@given(
-    st.fixed_dictionaries(
-        {
-            "y": st.one_of(column(0, 1, 1, 2.5, -7, 1e9, None), column(0, 1), column("1", "2,5", "x", 3, np.inf, True)),
-            "a": st.one_of(column("p", "q"), column("p", "q", "r", None), column(1, 2, 3.5)),
-            "b": column(True, False),
-            "x": st.one_of(column(0, 1, 2, 3, 4, 5.5), column(1, 1, 1, 2)),
-            "id": column(1, 2, 3, 4),
-        }
-    ),
-    st.sampled_from([1, 3, 6, 14, 14, 14]),
-    st.sampled_from(
-        [
-            "y ~ a",
-            "y ~ a * b",
-            "y ~ a + I(x)",
-            "y ~ a * I(x)",
-            "y ~ 0 + a",
-            "y ~ a / b",
-            "y ~ a:b",
-            "y ~ a + (1|id)",
-            "y ~ I(x) + (x|id)",
-            "y ~ (1|id)",
-        ]
-    ),
-    st.sampled_from(
-        [
-            {},
-            {},
-            {"ss_type": 1},
-            {"ss_type": 3},
-            *({"method": m} for m in ("welch", "hc3", "kruskal", "friedman", "permutation")),
-            {"missing": "model"},
-        ]
-    ),
-    st.sampled_from([{}, {}, {"subject": "id"}, {"subject": "id", "within": ["a", "b"]}]),
-)
-def test_any_small_frame_gives_a_report_or_a_refusal(columns, rows, formula, options, roles):
-    report_or_refusal(ak.anova, formula, pd.DataFrame(columns)[:rows], **options, **roles)
+def test_most_small_awkward_frames_give_a_report():
+    assert share_of_reports(SEEDS.map(awkward_case)) > 0.5
