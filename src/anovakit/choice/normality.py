@@ -77,8 +77,10 @@ def shapiro(of: Part, values: Array) -> Check:
         return replace(check, skipped="too_few")
     if values.shape[1] > SHAPIRO_MOST:
         return replace(check, skipped="too_many")
-    for outcome in np.flatnonzero((count >= 3) & np.isfinite(kurtosis)):
-        check.statistic[outcome], check.p[outcome] = stats.shapiro(z[outcome, known[outcome]])
+    varies = np.isfinite(kurtosis)
+    for size in np.unique(count[varies & (count >= 3)]):  # one call for all outcomes with as many values
+        alike = varies & (count == size)
+        check.statistic[alike], check.p[alike] = stats.shapiro(z[alike][known[alike]].reshape(-1, size), axis=1)
     return check
 
 
