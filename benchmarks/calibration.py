@@ -3,12 +3,15 @@
     python benchmarks/calibration.py [--samples 10000] [family ...]
 
 It runs the product's own decision code, with the samples as the outcome axis. Each term of a design counts
-as one scenario. `mixed_models` fits sample by sample, at a fifth of the samples.
+as one scenario. Beside the families of scenarios.py there are `mixed_models`, `hard` (hard_designs.py) and `ideal`
+(ideal_designs.py). What is fitted sample by sample gets a fifth of the samples.
 """
 
 import argparse
 import zlib
 
+import hard_designs
+import ideal_designs
 import numpy as np
 import pandas as pd
 from scenarios import FAMILIES, Scenario, cells, measured
@@ -16,7 +19,6 @@ from scenarios import FAMILIES, Scenario, cells, measured
 import anovakit as ak
 from anovakit.choice import rules
 from anovakit.choice.decision import Decision, decide
-from anovakit.choice.evidence import gather
 from anovakit.design import subjects
 from anovakit.design.assemble import assemble
 from anovakit.design.bind import Roles, bind
@@ -42,7 +44,7 @@ def analyse(scenario: Scenario, y: np.ndarray) -> tuple[Model, Decision]:
 def p_values(model: Model, decision: Decision, term: tuple[str, ...]) -> dict[str, np.ndarray]:
     """Always-robust is Welch, Welch-James or HC3; without groups, Greenhouse-Geisser."""
     hypothesis = model.hypotheses[term]
-    ordinary, robust, ranks, _ = decision.candidates
+    ordinary, robust, ranks = decision.candidates.ordinary, decision.candidates.robust, decision.candidates.ranks
     plain, corrected = (Classical(correction).test(model, hypothesis).p for correction in ("none", "gg"))
     wald = f_tail(*robust.fit(model).test(hypothesis)) if robust else corrected
     robust_p = np.where(np.isnan(wald), corrected, wald)
@@ -56,7 +58,7 @@ def p_values(model: Model, decision: Decision, term: tuple[str, ...]) -> dict[st
     # A report cautions its reader where the data are of a known bad kind, or where ranks and means disagree.
     by_ranks = np.array([method.compares == "ranks" for method in decision.methods])[decision.chosen]
     disagree = by_ranks & (np.maximum(corrected, robust_p) >= 0.05)
-    warned = rules.uncalibrated(gather(model, decision.candidates, decision.checks)) | disagree
+    warned = rules.uncalibrated(decision.evidence) | disagree
     auto = decision.tests(model, term).p
     procedures = {"always F": plain, "textbook": textbook, "always robust": robust_p, "auto": auto}
     return procedures | {"auto, without a caution": np.where(warned, 1, auto)}
@@ -75,6 +77,7 @@ def rates(family: str, samples: int, seed: int) -> pd.DataFrame:
 
 def mixed_models(samples: int, seed: int) -> pd.DataFrame:
     rng, rows = np.random.default_rng(seed), {}
+    samples //= hard_designs.SLOW_SHARE
     frame = cells((15, 15), a=2).assign(cluster=np.arange(30) // 5)
     for icc in (0.05, 0.2, 0.5):
         y = np.sqrt(icc) * rng.normal(size=(samples, 6)).repeat(5, 1) + np.sqrt(1 - icc) * rng.normal(
@@ -101,15 +104,38 @@ def _each(name: str, formula: str, frame: pd.DataFrame, y: np.ndarray, roles: di
     return found
 
 
+def hard(samples: int, seed: int) -> pd.DataFrame:
+    rows = {}
+    for design in hard_designs.designs():
+        scenario = design.scenario
+        y = draw(scenario, samples // hard_designs.SLOW_SHARE if design.is_slow else samples, seed)
+        rates = {method: hard_designs.false_positives(design, y, method).max() for method in ("classical", "auto")}
+        rows[f"{scenario.formula}: {scenario.name}"] = rates
+    return pd.DataFrame(rows).T
+
+
+def ideal(samples: int, seed: int) -> pd.DataFrame:
+    rows = {}
+    reports = samples // hard_designs.SLOW_SHARE
+    for family, scenarios in ideal_designs.FAMILIES.items():
+        for scenario in scenarios():
+            noise = draw(scenario, reports if family == "random_terms" else samples, seed)
+            rows[family, scenario.name] = ideal_designs.costs(scenario, noise, reports)
+    return pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows))
+
+
+IN_FULL = {"mixed_models": mixed_models, "hard": hard, "ideal": ideal}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("families", nargs="*", default=[*FAMILIES, "mixed_models"])
+    parser.add_argument("families", nargs="*", default=[*FAMILIES, *IN_FULL])
     parser.add_argument("--samples", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     for family in arguments.families:
-        if family == "mixed_models":
-            print(f"\n{family}\n{mixed_models(arguments.samples // 5, arguments.seed).round(3).to_string()}")
+        if family in IN_FULL:
+            print(f"\n{family}\n{IN_FULL[family](arguments.samples, arguments.seed).round(3).to_string()}", flush=True)
             continue
         table = rates(family, arguments.samples, arguments.seed)
         summary = {"worst": table.max(), "over .075": (table > 0.075).sum(), "mean": table.mean()}

@@ -1,5 +1,6 @@
 """The automatic choice, the permutation test and the sensitivity table."""
 
+import re
 from itertools import combinations, product
 
 import calibration
@@ -7,8 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import scenarios
+from scipy import stats
 from statsmodels.stats.oneway import anova_oneway
-from support import FAULTS, close, crossed, repeated
+from support import FAULTS, close, crossed, r_data, repeated
 
 import anovakit as ak
 from anovakit.choice import rules
@@ -82,6 +84,7 @@ def test_the_choice_holds_its_level_with_few_values_for_many_df(name):
 
 def test_boxs_approximation_is_brown_and_forsythes_test_with_mehrotras_df():
     data = crossed(a=8, n=[2, 3, 4, 5] * 2)
+    data.loc[:1, "y"] = [5, 35]
     row, expected = ak.anova("y ~ a", data).table.iloc[0], anova_oneway(data.y, data.a, use_var="bf")
     assert (row.test, row.correction) == ("welch", "box")
     close([row.statistic, row.df1, row.df2, row.p], [expected.statistic, *expected.df, expected.pvalue])
@@ -170,3 +173,50 @@ def test_a_crossover_with_unequal_variances_is_no_main_effect():
     y = crossover + rng.normal(size=(2000, 80)) * np.repeat([1, 3, 1, 3], 20)
     table = ak.anova_many("~ a * b + x", frame.join(pd.DataFrame(y.T)), range(2000)).query("term == 'a'")
     assert (table.test == "hc3").mean() > 0.9 and (table.p < 0.05).mean() < 0.065
+
+
+def test_small_rank_tests_are_exact():
+    separated = {"g": list("aaabbb"), "y": [1, 2, 3, 4, 5, 6]}
+    close(ak.anova("y ~ g", separated, method="kruskal").table.p, 2 / 20)  # two of the ways to pick 3 of 6
+    close(ak.anova("y ~ t", FAULTS / "all_agree.csv", wide=["old", "new"], method="friedman").table.p, 2 / 2**6)
+
+
+def test_a_constant_group_is_named_and_not_pooled():
+    report = ak.anova("y ~ g", {"g": list("aaabbb"), "y": [1, 1, 1, 0.55, 0.72, 0.87]})
+    close(report.table.p, stats.ttest_1samp([0.55, 0.72, 0.87], 1).pvalue)
+    assert "g = a" in " ".join(report.notes)
+
+
+def test_revenue_with_many_zeros_gets_a_test_of_means():
+    rng = np.random.default_rng(0)
+    buys = rng.random(200_000) < np.repeat([0.025, 0.035], 100_000)
+    revenue = buys * rng.lognormal(np.repeat([3.6, 3], 100_000))
+    report = ak.anova("y ~ arm", {"arm": np.repeat(["A", "B"], 100_000), "y": revenue})
+    assert report.table.test[0] in ("classical", "welch")
+    assert "rank" not in report.apa() and "log" not in " ".join(report.notes)
+
+
+def test_unequal_sizes_alone_keep_the_f_test():
+    y = np.random.default_rng(0).normal(size=(1000, 70))
+    assert chosen("~ a", crossed(a=3, n=[10, 20, 40]), y)["classical"] > 0.8
+
+
+def test_several_factors_are_judged_and_described_term_by_term():
+    rng = np.random.default_rng(1)
+    data = pd.DataFrame({name: rng.choice(list("pq"), 200) for name in "abcde"}).assign(y=rng.normal(size=200))
+    report = ak.regress("y ~ a + b + c + d + e", data)
+    assert set(report.table.test) == {"classical"}
+    assert "1 to" not in str(report) and not re.search(r"^[pq] +[pq] ", str(report), re.MULTILINE)  # no table of cells
+
+
+@pytest.mark.parametrize(
+    ("name", "formula", "shown"), [("sleep", "extra ~ group", "p = .003"), ("CO2", "uptake ~ Type", "Plant")]
+)
+def test_a_repeating_id_leads_the_result(name, formula, shown):
+    opening = ak.anova(formula, r_data("datasets", name)).apa().split("\n")[0].replace("\xa0", " ")
+    assert opening.startswith("The rows were analysed as independent") and shown in opening
+
+
+def test_a_fractional_df_is_explained():
+    text = ak.regress("depression ~ simplicity * fatalism", r_data("carData", "Ginzberg")).apa()
+    assert "Bell and McCaffrey" in text or "F(3, 78)" in text.replace("\xa0", " ")

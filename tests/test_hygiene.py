@@ -78,7 +78,7 @@ def test_no_two_modules_share_a_name():
 
 
 def test_only_methods_and_the_choice_compare_a_methods_name():
-    names = {*METHODS, "mixed"}
+    names = {"mixed", *(method.name for method in METHODS)}
     for path in MODULES:
         if path.parent.name not in ("methods", "choice"):
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
@@ -88,7 +88,8 @@ def test_only_methods_and_the_choice_compare_a_methods_name():
 
 
 def test_every_method_has_its_sentences_and_every_template_parses():
-    for name, method in METHODS.items():
+    for method in METHODS:
+        name = method.name
         keys = [f"method.{name}", f"method.{name}.title", f"test.{method.statistic}", f"size.{method.effect_size}"]
         assert set(keys) <= set(SENTENCES)
     assert all(parse(template) for template in SENTENCES.values() if template)

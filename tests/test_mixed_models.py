@@ -14,6 +14,8 @@ def fit(case, **options):
     if "within" in case:
         method = "kenward-roger" if case["kenward"] else "satterthwaite"
         options |= {"subject": "id", "within": case["within"], "missing": "model", "df_method": method}
+    else:
+        options["method"] = "classical"  # the model as typed, which is what lmerTest fits
     return ak.anova(case["formula"], frame(case["data"]), **options)
 
 
@@ -87,10 +89,11 @@ def test_dropouts_are_modelled_once_over_five_percent_are_incomplete():
     assert many.classical.equals(dropped.classical)
 
 
-@pytest.mark.parametrize(("missing", "instead"), [("auto", "complete subjects"), ("model", "random intercept")])
-def test_too_few_subjects_for_a_free_covariance(missing, instead):
+@pytest.mark.parametrize("missing", ["auto", "model"])
+def test_too_few_subjects_for_a_free_covariance(missing):
     report = ak.anova("y ~ t", repeated(n=[6], t=6).drop(index=[1, 9]), subject="id", missing=missing)
-    assert any("too few subjects" in note and instead in note for note in report.notes)
+    assert report.fit.n == 34
+    assert any("too few subjects" in note.lower() and "random intercept" in note for note in report.notes)
 
 
 def test_a_fit_that_does_not_converge_is_an_error():

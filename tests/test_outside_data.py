@@ -68,6 +68,20 @@ def test_between_files(name, formula, options, expected, digits):
     )
 
 
+@pytest.mark.parametrize("like", ["spss", "afex"])
+def test_like_alone_gives_the_published_tables(like):
+    def statistics(formula, name, **roles):
+        return ak.anova(formula, REAL / name, like=like, **roles).table.statistic.tolist()
+
+    assert statistics("babble ~ milk * sugar", "lsj_coffee.csv")[0] == published(3.81, 2)
+    assert statistics("Happiness ~ Dose", "ANCOVA.sav", covariates="Puppy_love") == published([4.141929, 4.958681], 6)
+    assert statistics("Score ~ Norms * Standing", "jaspAnova_FIanova.csv")[2] == published(34.007462687, 9)
+    name = "welchADF_adhdData.csv"
+    assert statistics("rt ~ Group * stimulus", name, wide=columns(name, 1))[1] == published(3.777, 3)
+    name = "jaspAnova_AnovaRepeatedMeasuresOneWay.csv"
+    assert statistics("y ~ food", name, wide=columns(name, 1)) == published([3.793806031], 9)
+
+
 def test_rank_tests():
     assert ak.anova("Score ~ Treatment", REAL / "jaspAnova_KWanova.csv", method="kruskal").table.statistic[
         0

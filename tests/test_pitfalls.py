@@ -113,6 +113,7 @@ def test_hc3_keeps_ordinary_effect_sizes_and_checks_leverage():
     )
     with pytest.raises(ak.AnovakitError, match="row 29, which has leverage 1"):
         ak.anova("y ~ a + x", data, method="hc3")
+    data.loc[data.a == "a1", "y"] = 20 + 9 * (-1) ** np.arange(9)
     assert "row 29 exactly" in said(ak.anova("y ~ a + x", data))
 
 
@@ -216,7 +217,7 @@ def test_subjects_without_a_within_factor_count_once():
 
 
 def test_an_id_is_noticed_by_its_pattern_whatever_its_name():
-    assert "Chick looks like an id" in said(ak.anova("y ~ g * t", repeated(t=3).rename(columns={"id": "Chick"})))
+    assert "share a value of Chick" in said(ak.anova("y ~ g * t", repeated(t=3).rename(columns={"id": "Chick"})))
     assert "looks like an id" not in said(
         ak.anova("y ~ a * b", crossed(a=2, b=3, n=8).assign(replicate=[*range(8)] * 6))
     )

@@ -136,7 +136,7 @@ def test_covariates_keep_the_sd_of_each_raw_column_over_the_rows_used(engine):
     if engine == "pandas":
         study = assemble(bind(formula, data, Roles()))
     else:
-        study = pushdown.reduced(formula, lazy.as_lazy(ENGINES[engine](data)), Roles())
+        study, _ = pushdown.reduced(formula, lazy.as_lazy(ENGINES[engine](data)), Roles())
     assert list(study.covariates.sds) == list(study.covariates.means) == ["x", "z"]
     close(list(study.covariates.sds.values()), data.dropna()[["x", "z"]].std(ddof=0))
 

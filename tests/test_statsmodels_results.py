@@ -179,7 +179,7 @@ def clustered(outer=12, inner=4, n=3, slope_sd=2):
 )
 def test_random_terms_give_what_mixedlm_finds(random, theirs):
     data = clustered().assign(all=1)
-    model = ak.regress(f"y ~ x + {random}", data).model
+    model = ak.regress(f"y ~ x + {random}", data, method="classical").model
     expected = smf.mixedlm("y ~ x", data, **({"groups": "block"} | theirs)).fit(gtol=1e-7)
     # The tolerance is that of MixedLM's optimiser.
     close(model.params, expected.params, rtol=1e-4)
@@ -197,7 +197,7 @@ def test_a_boundary_fit_is_least_squares_and_raises_no_warning(random, unit):
     # Each plot is left a mean of 0 and the same slope, so every variance is estimated as 0.
     noise = smf.ols("y ~ 0 + cell + cell:x", data.assign(cell=(4 * data.block + data["plot"]).astype(str))).fit().resid
     data["y"] = unit * (5 + data.x + noise)
-    model = ak.regress(f"y ~ x + {random}", data).model
+    model = ak.regress(f"y ~ x + {random}", data, method="classical").model
     expected = smf.ols("y ~ x", data).fit()
     close(model.fe_params / unit, expected.params / unit)
     # REML stops within 1e-11 of its minimum, which fixes a variance to about the square root of that.
@@ -229,6 +229,6 @@ def test_what_mixedlm_cannot_hold_is_refused_with_the_fix():
     report = ak.regress("y ~ x + (x|block) + (1|plot)", clustered())
     with pytest.raises(ak.AnovakitError, match=r"`block` does not.*\(0 \+ x\|g\)"):
         _ = report.model
-    report = ak.regress("y ~ x + (1|block) + (1|plot)", clustered(outer=150, inner=150, n=3))
+    report = ak.regress("y ~ x + (1|block) + (1|plot)", clustered(outer=150, inner=150, n=3), method="classical")
     with pytest.raises(ak.AnovakitError, match=r"dense matrices\. Drop one"):
         _ = report.model

@@ -27,7 +27,7 @@ _EXAMPLES = """examples:
 """
 _READING = ("sheet", "encoding", "sep", "decimal", "skip_rows")
 _DESIGN = ("subject", "within", "wide", "covariates")
-_FITTING = ("ss_type", "method", "alpha", "df_method", "seed", "correction", "missing")
+_FITTING = ("ss_type", "method", "alpha", "df_method", "seed", "correction", "missing", "like")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -86,7 +86,8 @@ def _model(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("formula", help='such as "score ~ group * time"')
     parser.add_argument("file", help=".csv, .tsv, .xlsx, .sav, .dta or .parquet")
     parser.add_argument("--ss-type", type=int, help="1, 2 (default) or 3")
-    parser.add_argument("--method", help="auto, classical, welch, hc3, kruskal, friedman or permutation")
+    parser.add_argument("--method", help="auto, classical, welch, hc3, cr2, ar1, kruskal, friedman or permutation")
+    parser.add_argument("--like", help="spss or afex, for that program's defaults")
     parser.add_argument("--alpha", type=float, help="default 0.05")
     parser.add_argument("--df-method", help="for mixed models: auto, satterthwaite or kenward-roger")
     parser.add_argument("--seed", type=int, help="of the permutations")

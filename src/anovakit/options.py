@@ -10,6 +10,7 @@ SsType: TypeAlias = Literal[1, 2, 3]
 Correction: TypeAlias = Literal["auto", "gg", "hf", "none"]
 Missing: TypeAlias = Literal["auto", "drop", "model"]
 DfMethod: TypeAlias = Literal["auto", "satterthwaite", "kenward-roger"]
+Like: TypeAlias = Literal["spss", "afex"]
 
 _SMALLEST_ALPHA = 1e-12  # below this, 1 - alpha has too few digits for a critical value
 
@@ -30,6 +31,7 @@ class Options:
     alpha: float = 0.05
     df_method: DfMethod = "auto"
     seed: int = 0
+    like: Like | None = None
 
     def __post_init__(self) -> None:
         ss_type = int(self.ss_type) if isinstance(self.ss_type, Integral) else self.ss_type  # numpy's integers too

@@ -1,7 +1,7 @@
 # Writes the seeded data and the values that R gives for them, so that the tests need no R.
 #
 #   micromamba create -y -p ./r -c conda-forge r-base r-afex r-emmeans r-car r-effectsize r-multcomp \
-#     r-pmcmrplus r-lmertest r-mmrm r-pwr r-jsonlite r-lmtest
+#     r-pmcmrplus r-lmertest r-mmrm r-pwr r-jsonlite r-lmtest r-clubsandwich
 #   ./r/bin/Rscript tests/reference/generate.R [the names of the files to write; by default all]
 suppressPackageStartupMessages({
   library(afex); library(emmeans); library(car); library(lmerTest); library(mmrm)
@@ -313,3 +313,24 @@ store("random_slopes", setNames(lapply(1:200, function(i) {
   fit <- lmer(y ~ time + (time | id), d, control = lmerControl(check.conv.singular = "ignore", check.nobs.vs.nRE = "ignore"))
   list(data = transform(d[c("id", "time", "y")], id = as.integer(id)), loglik = c(logLik(fit)), singular = isSingular(fit))
 }), 1:200))
+
+# Small-sample robust tests, and autocorrelated errors.
+set.seed(12)
+wald <- function(fit, pattern, type, cluster) {
+  test <- clubSandwich::Wald_test(fit, clubSandwich::constrain_zero(pattern, reg_ex = TRUE),
+                                  vcov = type, cluster = cluster, test = "HTZ")
+  c(statistic = test$Fstat, df1 = test$df_num, df2 = test$df_denom, p = test$p_val)
+}
+tests_of <- function(fit, patterns, ...) frame(term = names(patterns), t(sapply(patterns, wald, fit = fit, ...)))
+d <- units(c(a = 3), c(12, 30))
+hc3 <- list(data = d, table = tests_of(lm(y ~ a + x, d), c(a = "^a", x = "^x"), type = "CR3", cluster = seq_len(nrow(d))))
+d <- merge(transform(units(c(g = 2), c(10, 25)), id = seq_along(y), own = y, y = NULL), frame(t = factor(paste0("t", 1:3))))
+d$y <- round(d$own + rnorm(nrow(d)) * as.integer(d$t) * as.integer(d$g), 2)
+d$centred <- d$x - mean(d$x)
+patterns <- c(g = "^g.$", t = "^t.$", "g:t" = "^g.:t", x = "^centred$", "t:x" = "^t.:centred")
+cr2 <- list(data = d, table = tests_of(lm(y ~ g * t + centred * t, d), patterns, type = "CR2", cluster = d$id))
+d <- frame(year = 1961:2020, y = round(0.03 * 1:60 + as.numeric(arima.sim(list(ar = 0.6), 60)), 2))
+serial <- nlme::gls(y ~ year, d, nlme::corAR1())
+ar1 <- list(data = d, rho = unname(coef(serial$modelStruct$corStruct, unconstrained = FALSE)),
+            durbin_watson = unname(lmtest::dwtest(y ~ year, data = d)$statistic))
+store("robust", list(hc3 = hc3, cr2 = cr2, ar1 = ar1))

@@ -7,6 +7,7 @@ from ..choice.candidates import requested
 from ..design.study import Study
 from ..engines.fit import Hypothesis
 from ..errors import AnovakitError
+from ..formula.terms import parse
 from . import guards
 from .result import Result
 
@@ -41,7 +42,7 @@ def _refuse_unlike(smaller: Result, larger: Result) -> None:
     rows_two = two.require_rows("Comparing models").take(_given_order(two))
     if one.plan.within or two.plan.within:
         raise AnovakitError("Repeated-measures models are always fully crossed. Read each term's test in `table`.")
-    if one.plan.formula.random != two.plan.formula.random:
+    if parse(one.plan.formula.text).random != parse(two.plan.formula.text).random:  # as they were typed
         raise AnovakitError("The two models have different random terms. Give them the same, and vary the fixed ones.")
     if not rows_one.labels.equals(rows_two.labels):
         raise AnovakitError(

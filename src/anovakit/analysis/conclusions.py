@@ -17,10 +17,10 @@ from ..methods.method import Method, Tests
 from .finding import Claim, Difference, Side, Slope, Test
 
 
-def first_test(method: Method, tests: Tests) -> Test:
+def first_test(model: Model, method: Method, tests: Tests) -> Test:
     """The first outcome's."""
     statistic, df1, df2, p, correction, _ = (values[0].item() for values in tests)
-    return Test(method.statistic, statistic, df1, df2, p, correction)
+    return Test(method.test_kind(model), statistic, df1, df2, p, correction)
 
 
 def parents_of(model: Model, term: Term) -> tuple[str, ...]:

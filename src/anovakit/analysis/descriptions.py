@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..aliases import Array
 from ..design.reduce import cell_medians
 from ..design.study import Study
 from ..engines import effect_sizes
@@ -17,17 +18,19 @@ _CLASSICAL = ("term", "ss", "df", "ms", "F", "p", "ss_error", "df_error")
 _SPHERICITY = ("term", "W", "p", "eps_gg", "eps_hf", "p_gg", "p_hf")
 
 
-def descriptives(study: Study, alpha: float) -> Records:
+def descriptives(study: Study, alpha: float, between: Term | None = None) -> Records:
+    """Of each cell; or of the groups that some of the between factors make, by each within cell."""
     plan = study.plan
-    cells = study.cells
+    between = plan.coded if between is None else between
+    group_codes, sizes, means, variances, medians = _groups(study, between)
     within = study.combinations(plan.repeated)
-    codes = np.hstack([cells.codes.repeat(len(within), axis=0), np.tile(within, (len(cells.n), 1))])
-    codes = codes[:, [(plan.coded + plan.repeated).index(name) for name in plan.factors]]
-    n = cells.n.repeat(len(within))
-    mean = cells.raw_mean.ravel()
-    sd = np.sqrt(cells.raw_variance.ravel())
+    factors = tuple(name for name in plan.factors if name in between + plan.repeated)
+    codes = np.hstack([group_codes.repeat(len(within), axis=0), np.tile(within, (len(sizes), 1))])
+    codes = codes[:, [(between + plan.repeated).index(name) for name in factors]]
+    n = sizes.repeat(len(within))
+    mean = means.ravel()
+    sd = np.sqrt(variances.ravel())
     se = sd / np.sqrt(n)
-    medians = cell_medians(study.bound.rows.y, cells.n) if study.has_rows else study.medians
     margin = t_critical(alpha, n - 1) * se
     columns = {
         "n": n,
@@ -38,8 +41,29 @@ def descriptives(study: Study, alpha: float) -> Records:
         "ci_low": mean - margin,
         "ci_high": mean + margin,
     }
-    typed_order = np.lexsort(codes.T[::-1]) if plan.factors else np.arange(1)
-    return keyed(study, plan.factors, codes, columns).take(typed_order)
+    typed_order = np.lexsort(codes.T[::-1]) if factors else np.arange(1)
+    return keyed(study, factors, codes, columns).take(typed_order)
+
+
+def _groups(study: Study, between: Term) -> tuple[Array, Array, Array, Array, Array | None]:
+    """The groups' codes and sizes, and their (groups, w) means, variances and medians."""
+    cells = study.cells
+    if between == study.plan.coded:
+        medians = cell_medians(study.bound.rows.y, cells.n) if study.has_rows else study.medians
+        return cells.codes, cells.n, cells.raw_mean[0], cells.raw_variance[0], medians
+    group = study.margin_of_cell(between)
+    members = np.eye(group.max() + 1, dtype=int)[group].T  # (groups, c)
+    sizes = members @ cells.n
+    means = (members * cells.n) @ cells.raw_mean[0] / sizes[:, None]
+    # A group's squares are those within its cells and those of its cells' means.
+    squares = np.nan_to_num(cells.raw_variance[0]) * (cells.n - 1)[:, None]
+    squares += cells.n[:, None] * (cells.raw_mean[0] - means[group]) ** 2
+    variances = members @ squares / np.where(sizes > 1, sizes - 1, np.nan)[:, None]
+    medians = None
+    if study.has_rows:
+        medians = cell_medians(study.bound.rows.y[:, group.repeat(cells.n).argsort(kind="stable")], sizes)
+    codes = cells.codes[members.argmax(1)][:, [study.plan.coded.index(name) for name in between]]
+    return codes, sizes, means, variances, medians
 
 
 def classical_table(model: Model) -> Records:

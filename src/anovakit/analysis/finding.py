@@ -22,7 +22,7 @@ Claim: TypeAlias = Literal[
 
 
 class Test(NamedTuple):
-    kind: str  # the method's `statistic`
+    kind: str  # the method's `test_kind`
     statistic: float
     df1: float
     df2: float
@@ -81,6 +81,7 @@ class Alternative(NamedTuple):
     """The term under another defensible analysis."""
 
     name: str  # in `Report.sensitivity`; the catalogue's `rival.<name>` says how it differs
+    title: Message | None  # of its method, where that is what differs
     test: Test
     agrees: bool
 

@@ -5,26 +5,26 @@ from itertools import combinations
 import numpy as np
 
 from ..engines.fit import Fit, trace
-from ..engines.hypotheses import overall
 from ..engines.mixed_effects import MixedFit
 from ..engines.model import Model
 from ..followups.coefficients import treatment_design
 from ..followups.records import Records
 from ..methods.method import Method
+from ..methods.mixed import Mixed
 from ..numerics import nan_where_undefined, quotient
+from .finding import Test
 
 _MEASURES = ("n", "r2", "r2_adjusted", "sigma", "F", "df1", "df2", "p", "aic", "bic")
 
 
-def goodness(model: Model, method: Method) -> dict[str, float]:
+def goodness(model: Model, method: Method, overall: Test | None) -> dict[str, float]:
     measures = dict.fromkeys(_MEASURES, np.nan) | {"n": model.study.n}
-    method = method.for_estimates
-    fit = method.fit(model)
-    measures |= _of_mixed_model(model, fit) if isinstance(fit, MixedFit) else _of_least_squares(model)
-    hypothesis = overall(model.design)
-    if hypothesis.df and not model.plan.repeated:  # each stratum of a repeated design has its own error
-        test = method.test(model, hypothesis)
-        measures |= {"F": test.statistic[0], "df1": test.df1[0], "df2": test.df2[0], "p": test.p[0]}
+    if method.has_sums_of_squares:
+        measures |= _of_least_squares(model)
+    else:
+        measures |= _of_mixed_model(model, Mixed().mixed_fit(model))
+    if overall:
+        measures |= {"F": overall.statistic, "df1": overall.df1, "df2": overall.df2, "p": overall.p}
     return measures
 
 

@@ -1,6 +1,7 @@
 """From a caller's arguments and data of any kind to a `Result`."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import pandas as pd
 
@@ -12,17 +13,28 @@ from ..formula.terms import Formula
 from ..io.lazy import as_lazy
 from ..io.read import as_frame
 from ..methods.registry import METHODS
-from ..options import Options
+from ..options import Like, Options
 from .pipeline import analyse, analyse_study
 from .result import Result
 
 Within = Names | Mapping[str, Sequence[Label]]
 
 
-def method_named(name: str) -> str | None:
-    """None stands for the automatic choice."""
-    one_of("method", name, ["auto", *METHODS])
-    return None if name == "auto" else name
+# What each program does when told nothing. SPSS prints every correction and prefers none.
+_LIKE: dict[str, dict[str, object]] = {
+    "spss": {"ss_type": 3, "method": "classical", "missing": "drop"},
+    "afex": {"ss_type": 3, "method": "classical", "missing": "drop", "correction": "gg"},
+}
+
+
+def options_of(like: Like | None = None, **given: object) -> Options:
+    """An argument that is None takes its default: that of the program in `like`, or else ours."""
+    if like is not None:
+        one_of("program in `like=`", like, _LIKE)
+    arguments = _LIKE.get(like or "", {}) | {name: value for name, value in given.items() if value is not None}
+    method = arguments.pop("method", "auto")
+    one_of("method", method, dict.fromkeys(["auto", *(method.name for method in METHODS)]))
+    return Options(like=like, method=None if method == "auto" else str(method), **arguments)  # type: ignore[arg-type]
 
 
 def roles_of(
@@ -55,7 +67,10 @@ def run(formula: Formula, data: Data, roles: Roles, options: Options) -> Result:
         from ..design import pushdown
 
         if not roles.subject:
-            return analyse_study(pushdown.reduced(formula, lazy, roles), options)
+            from ..engines.second_pass import second_pass
+
+            study, rows = pushdown.reduced(formula, lazy, roles)
+            return analyse_study(study, options, second_pass=partial(second_pass, rows))
         bound, trials = pushdown.subject_means(formula, lazy, roles)
         return analyse(bound, options, trials)
     frame = as_frame(data, columns_of(formula, roles))

@@ -16,8 +16,8 @@ class Outline:
     ss_type: int
     units: int  # rows; subjects in a repeated-measures ANOVA; values in a mixed model
     subjects: int | None  # where `subject=` names them
-    smallest_cell: int
-    largest_cell: int
+    smallest_group: int  # of those that the terms tell apart
+    largest_group: int
     nested: frozenset[str]  # the factors that lie inside others
     has_constant: bool
     total_ss: float
@@ -37,8 +37,8 @@ def outline(model: Model, uses_pingouin: bool) -> Outline:
         ss_type=model.options.ss_type,
         units=study.n,
         subjects=subjects,
-        smallest_cell=int(study.cells.n.min()),
-        largest_cell=int(study.cells.n.max()),
+        smallest_group=int(min(sizes.min() for sizes in study.group_sizes or [study.cells.n])),
+        largest_group=int(max(sizes.max() for sizes in study.group_sizes or [study.cells.n])),
         nested=frozenset(model.design.coding.parents),
         has_constant=model.design.has_constant,
         total_ss=model.total_ss,

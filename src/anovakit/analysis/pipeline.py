@@ -1,5 +1,6 @@
 """From clean rows to a `Result`: handle incomplete subjects, fit, check, choose."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -10,11 +11,14 @@ from ..aliases import Array
 from ..choice import rules
 from ..choice.candidates import requested
 from ..choice.decision import decide
+from ..choice.random_slopes import widen
 from ..design import subjects
 from ..design.assemble import assemble
 from ..design.reduce import combine
 from ..design.study import Bound, Study
+from ..engines.least_squares import PooledFit
 from ..engines.model import Model
+from ..engines.row_sums import RowSums
 from ..errors import AnovakitError
 from ..formula.terms import RandomTerm
 from ..message import Message, message
@@ -33,16 +37,32 @@ def analyse(bound: Bound, options: Options, trials: Array | None = None) -> Resu
     return _complete_subjects(matrix, options)
 
 
-def analyse_study(study: Study, options: Options, complete: Bound | None = None) -> Result:
-    """One outcome, whose fault is an error. `complete` holds the subjects behind a model that keeps them all."""
+def analyse_study(
+    study: Study,
+    options: Options,
+    complete: Bound | None = None,
+    second_pass: Callable[[PooledFit], RowSums | None] | None = None,
+) -> Result:
+    """One outcome, whose fault is an error.
+
+    `complete` holds the subjects behind a model that keeps them all. `second_pass` goes through the rows of a lazy
+    frame again.
+    """
     model = Model(study, options)
     notes = (*study.notes, *guards.check_design(model))
+    if second_pass:
+        model.row_sums = second_pass(model.pooled)
     method = requested(model, options.method) if options.method else None
     (fault,) = guards.outcome_faults(model, method)
     if fault:
         raise AnovakitError(f"`{study.plan.outcome}` {fault}")
+
+    widening = None
+    if method is None and study.plan.formula.random and not study.plan.simplified:
+        widening = widen(model, add=True)
+        model = widening.model
     rival = None if complete is None else partial(_complete_subjects, complete, options)
-    return Result(model, decide(model, method), notes, rival)
+    return Result(model, decide(model, method), notes, widening, rival)
 
 
 def keeps_incomplete(options: Options, incomplete: Array) -> bool:
@@ -57,10 +77,7 @@ def _complete_subjects(matrix: Bound, options: Options) -> Result:
 
 
 def _with_incomplete_subjects(matrix: Bound, options: Options) -> Result:
-    if options.method:
-        raise AnovakitError(
-            f'`missing="model"` fits a mixed model, which `method="{options.method}"` is not. Drop one.'
-        )
+    """A free covariance; failing that, equal correlations; failing that, unless a model was asked for, none."""
     long = subjects.every_value(matrix)
     why = _unstructured_obstacle(matrix)
     if why is None:
@@ -70,10 +87,13 @@ def _with_incomplete_subjects(matrix: Bound, options: Options) -> Result:
             if options.missing == "model":
                 raise
             why = "no_fit"
-    if options.missing == "auto":
-        return _complete_subjects(_noting(matrix, "no_unstructured.complete", why), options)
-    intercepts = _with_random_subjects(_noting(long, "no_unstructured.intercept", why))
-    return analyse_study(assemble(intercepts), options, matrix)
+    try:
+        intercepts = _with_random_subjects(_noting(long, "no_unstructured.intercept", why))
+        return analyse_study(assemble(intercepts), options, matrix)
+    except AnovakitError:
+        if options.missing == "model":
+            raise
+    return _complete_subjects(_noting(matrix, "no_unstructured.complete", why), options)
 
 
 def _noting(bound: Bound, key: str, why: str) -> Bound:
@@ -91,10 +111,10 @@ def _unstructured_obstacle(matrix: Bound) -> str | None:
     _, groups = combine([rows.codes[name] for name in plan.coded], len(rows))
     enough = groups + len(plan.covariates) + cells + 1  # the means' parameters, a full rank, and one to spare
     seen = ~np.isnan(rows.y[0])
-    fewest_with_both = (seen.T.astype(float) @ seen).min()
+    if (seen.T.astype(float) @ seen).min() < enough:  # for each pair of cells
+        return "few_subjects"
     # The likelihood is unbounded when some subjects are complete, but too few to span the cells.
-    is_unbounded = 0 < seen.all(1).sum() < enough - 1
-    return "few_subjects" if fewest_with_both < enough or is_unbounded else None
+    return "few_complete" if 0 < seen.all(1).sum() < enough - 1 else None
 
 
 def _with_random_subjects(long: Bound) -> Bound:
@@ -104,4 +124,4 @@ def _with_random_subjects(long: Bound) -> Bound:
     if len(plan.within) > 1:
         groups += [(*plan.subject, name) for name in plan.within]
     formula = replace(plan.formula, random=tuple(RandomTerm(group, True, ()) for group in groups))
-    return replace(long, plan=replace(plan, formula=formula, unstructured=False, within=()))
+    return replace(long, plan=replace(plan, formula=formula, unstructured=False, simplified=True))

@@ -8,7 +8,7 @@ from ..aliases import Array, Label
 from ..choice import rules
 from ..choice.check import Check
 from ..choice.decision import Decision
-from ..choice.evidence import gather
+from ..choice.dependence import SharedId
 from ..design.study import Study
 from ..engines.model import Model
 from ..followups.coefficients import vif
@@ -16,10 +16,11 @@ from ..followups.influence import Diagnostics
 from ..formula.terms import Term, spell
 from ..message import Message, alert, caution, message, statement
 from ..methods.method import Method, Tests
+from ..methods.mixed import Mixed
 from .conclusions import held_at_zero
 
 _COLLINEAR = 10  # the customary bound on a variance inflation factor
-# HC3 was liberal in simulation where one row's leverage passed both of these, and p was within this of alpha.
+# Tests were liberal in simulation where one row's leverage passed both of these, and p was within this of alpha.
 _HIGH_LEVERAGE = 0.15
 _TIMES_MEAN_LEVERAGE = 3
 _NEAR_ALPHA = 1 / 50
@@ -55,6 +56,12 @@ def about_model(model: Model, method: Method) -> Iterator[Message]:
         yield message("no_intercept")
     if at_zero := dict.fromkeys(name for term in plan.terms for name in held_at_zero(model, term)):
         yield message("tested_at_zero", names=list(at_zero))
+    study = model.study
+    is_constant = model.flat_cells[0] & (study.cells.n > 1)
+    if plan.is_factorial and plan.coded and is_constant.any():
+        yield statement(
+            "constant_cells", cells=[study.cell(plan.coded, codes) for codes in study.cells.codes[is_constant]]
+        )
     if model.pooled.exact[0]:
         yield message("exact")
     elif method.has_sums_of_squares:
@@ -69,10 +76,35 @@ def cautions(model: Model, decision: Decision, checks: Sequence[Check], tests: d
             added = " + ".join(":".join(map(_typed, term)) for term in check.missing_terms)
             formula = f"{model.plan.formula.text} + {added}"
             yield caution("unequal_slopes", covariate=check.term, p=check.p[0], formula=formula)
-    if decision.candidates.robust and _leans_on_few_rows(model, tests):
+    is_chosen = decision.rule.calls_for != "requested"
+    for check in checks:
+        if check.name == "random_slope" and check.failed and not is_chosen:
+            yield caution("slope_missing", term=check.term, p=check.p[0])
+        if (
+            check.name == "durbin_watson"
+            and check.failed
+            and not is_chosen
+            and decision.method != decision.candidates.serial
+        ):
+            yield caution("autocorrelation_ignored", name=check.term, p=check.p[0])
+    if decision.method == decision.candidates.ordinary and _leans_on_few_rows(model, tests):
         yield caution("great_leverage")
-    if rules.uncalibrated(gather(model, decision.candidates, decision.checks))[0]:
-        yield caution("uncalibrated")
+    if decision.evidence and rules.uncalibrated(decision.evidence)[0]:
+        skewed = caution("uncalibrated")
+        can_be_logged = model.study.has_rows and model.study.bound.rows.y.min() > 0
+        yield skewed.with_advice(message("advice.logarithm")) if can_be_logged else skewed
+
+
+def about_shared_id(shared: SharedId, own: dict[Term, Tests]) -> Message:
+    """That the rows are not independent, with each term's test where that is allowed for."""
+    mixed = Mixed()
+    parts = [
+        message("shared_id.part", term=term, p=test.p[0], own_p=own[term].p[0])
+        for term, test in mixed.test_terms(shared.model).items()
+        if not np.isnan(test.p[0] + own[term].p[0])
+    ]
+    count = shared.model.study.units((shared.name,)).max() + 1
+    return caution("shared_id", name=shared.name, count=count, p=shared.check.p[0], parts=parts)
 
 
 def _typed(name: str) -> str:
@@ -81,10 +113,14 @@ def _typed(name: str) -> str:
 
 
 def _leans_on_few_rows(model: Model, tests: dict[Term, Tests]) -> bool:
-    """Even HC3 is liberal when the variance is largest at a few rows of high leverage."""
+    """The classical test is liberal when the variance is largest at a few rows of high leverage."""
     alpha = model.options.alpha
     slopes = [test for term, test in tests.items() if not set(term).isdisjoint(model.plan.covariates)]
-    if not model.study.has_rows or not any(_NEAR_ALPHA * alpha < test.p[0] < alpha for test in slopes):
+    if (
+        not model.study.has_rows
+        or model.plan.is_mixed_model
+        or not any(_NEAR_ALPHA * alpha < test.p[0] < alpha for test in slopes)
+    ):
         return False
     mean_leverage = model.design.rank / model.study.n
     return bool(model.design.point_leverage.max() > max(_HIGH_LEVERAGE, _TIMES_MEAN_LEVERAGE * mean_leverage))

@@ -9,9 +9,12 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..choice import reasons
-from ..choice.check import Check
+from ..choice.check import Check, not_run
 from ..choice.decision import Decision
-from ..choice.evidence import further_checks
+from ..choice.dependence import SharedId, shared_id
+from ..choice.random_slopes import Widening, widen
+from ..choice.structure import structure
+from ..engines.hypotheses import overall
 from ..engines.model import Model
 from ..followups.coefficients import coefficients
 from ..followups.influence import Diagnostics
@@ -21,7 +24,7 @@ from ..followups.simple_effects import test_records
 from ..formula.terms import Term, spell
 from ..message import Message, message, statement
 from . import agenda, conclusions, descriptions, goodness, remarks
-from .finding import Finding, Size
+from .finding import Finding, Size, Test
 from .outline import Outline, outline
 from .sensitivity import Sensitivity
 
@@ -35,6 +38,7 @@ class Result:
         model: Model,
         decision: Decision,
         notes: tuple[Message, ...],
+        widening: Widening | None = None,
         analyse_complete_cases: "Callable[[], Result] | None" = None,
     ) -> None:
         self.model = model
@@ -44,6 +48,7 @@ class Result:
         self.tests = self.method.test_terms(model)
         self.significant = [term for term, test in self.tests.items() if test.p[0] < model.options.alpha]
         self._early_notes = notes
+        self._widening = widening
         self._others = Sensitivity(model, decision, self.tests, analyse_complete_cases)
 
     # The design and the decision
@@ -64,8 +69,9 @@ class Result:
     def decisions(self) -> tuple[Message, ...]:
         """What was chosen, and on what evidence."""
         decisions = [
-            *reasons.why_this_method(self.model, self.decision),
-            *reasons.about_normality(self.decision, self._others.permutes),
+            *reasons.why_this_method(self.model, self.decision, self.checks),
+            *reasons.about_random_slopes(self._widening.added if self._widening else ()),
+            *reasons.about_normality(self.model, self.decision, self._others.permutes),
             *self.method.remarks(self.model, self.tests),
         ]
         if len(self.tests) > 1:
@@ -74,19 +80,31 @@ class Result:
 
     @cached_property
     def checks(self) -> list[Check]:
-        shape, spread = self.decision.checks
-        return [*shape, *spread, *further_checks(self.model, self.decision.candidates)]
+        checks = [check for kind in self.decision.checks for check in kind]
+        if self.method.has_sums_of_squares:
+            checks += structure(self.model)
+        elif self.plan.formula.random and not self.plan.simplified:
+            checks += (self._widening or widen(self.model, add=False)).checks
+        untestable = not_run("independence", "design", 1, "untestable")
+        return [*checks, self._shared_id.check if self._shared_id else untestable]
+
+    @cached_property
+    def _shared_id(self) -> SharedId | None:
+        return shared_id(self.model)
 
     @cached_property
     def cautions(self) -> tuple[Message, ...]:
         """What limits the result."""
-        return tuple(remarks.cautions(self.model, self.decision, self.checks, self.tests))
+        dependence = [remarks.about_shared_id(self._shared_id, self.tests)] if self._shared_id else []
+        return (*dependence, *remarks.cautions(self.model, self.decision, self.checks, self.tests))
 
     @cached_property
     def notes(self) -> tuple[Message, ...]:
         """What was dropped, averaged or noticed."""
         about_rows = remarks.about_rows(self.model.study, self.diagnostics) if self.diagnostics else ()
-        return (*self._early_notes, *about_rows, *remarks.about_model(self.model, self.method))
+        # A caution says more about a shared id than the note of suspicion does.
+        early = [note for note in self._early_notes if not (note.key == "repeating_id" and self._shared_id)]
+        return (*early, *about_rows, *remarks.about_model(self.model, self.method))
 
     # What was found
 
@@ -105,7 +123,7 @@ class Result:
             claim=conclusions.claim_of(model, method, term),
             parents=conclusions.parents_of(model, term),
             held_at_zero=conclusions.held_at_zero(model, term),
-            test=conclusions.first_test(method, tests),
+            test=conclusions.first_test(model, method, tests),
             significant=significant,
             size=Size(method.size_name(), tests.effect_size[0], low, high, method.compares == "ranks"),
             estimate=conclusions.direction(model, method, term, significant, lambda: self.coefficients),
@@ -161,12 +179,30 @@ class Result:
         return descriptions.descriptives(self.model.study, self.model.options.alpha)
 
     @cached_property
+    def descriptives_by_term(self) -> list[Records]:
+        """One table where the model has a mean for each cell; else one for each term's groups."""
+        if len(self.plan.crossings) < 2:
+            return [self.descriptives]
+        return [
+            descriptions.descriptives(self.model.study, self.model.options.alpha, part) for part in self.plan.crossings
+        ]
+
+    @cached_property
+    def overall_test(self) -> Test | None:
+        """That the model explains nothing. Each stratum of a repeated design has its own error, and so none."""
+        hypothesis = overall(self.model.design)
+        if not hypothesis.df or self.plan.repeated:
+            return None
+        method = self.method.for_estimates
+        return conclusions.first_test(self.model, method, method.test(self.model, hypothesis))
+
+    @cached_property
     def coefficients(self) -> Records:
         return coefficients(self.model, self.method)
 
     @cached_property
     def goodness(self) -> dict[str, float]:
-        return goodness.goodness(self.model, self.method)
+        return goodness.goodness(self.model, self.method, self.overall_test)
 
     @cached_property
     def variance_components(self) -> Records:
@@ -177,7 +213,7 @@ class Result:
         rows = [
             (spell(term), name, test.statistic, test.df1, test.df2, test.p, agrees)
             for term in self.tests
-            for name, test, agrees in self._others.alternatives(term)
+            for name, _, test, agrees in self._others.alternatives(term)
         ]
         return Records.of(_SENSITIVITY, rows)
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from math import lgamma
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from scipy import special
 
 from ..choice.decision import Decision
 from ..design.assemble import assemble
@@ -13,6 +15,7 @@ from ..engines.model import Model
 from ..errors import AnovakitError
 from ..followups.influence import Diagnostics, diagnose
 from ..formula.terms import Term
+from ..message import Message, message
 from ..methods.method import Method, Tests
 from ..options import SsType
 from . import guards
@@ -26,13 +29,16 @@ if TYPE_CHECKING:
 _MOST_TERMS = 15
 _ALWAYS_PERMUTE = 60  # values
 _PERMUTE_IF_NOT_NORMAL = 600
+_ROOM = 1.5  # how far below alpha the smallest possible p must lie
 _SAME = 1e-6  # statistics this close are one test under two names
 
 
 class _Rival(NamedTuple):
     name: str
+    model: Model
     method: Method
     tests: dict[Term, Tests]
+    title: Message | None = None
 
 
 class Sensitivity:
@@ -56,15 +62,30 @@ class Sensitivity:
         alternatives = []
         for rival in self._rivals:
             if term in rival.tests:
-                test = first_test(rival.method, rival.tests[term])
+                test = first_test(rival.model, rival.method, rival.tests[term])
                 if not np.isnan(test.p + own_p):
-                    alternatives.append(Alternative(rival.name, test, (test.p < alpha) == (own_p < alpha)))
+                    alternatives.append(Alternative(rival.name, rival.title, test, (test.p < alpha) == (own_p < alpha)))
         return alternatives
+
+    @property
+    def _can_be_shuffled(self) -> bool:
+        """Whether the values have so many arrangements that a test of them could reach significance at all."""
+        study = self._model.study
+        levels = len(study.cells.basis)
+        if levels > 1:
+            log_orders = study.n * lgamma(levels + 1)
+            alike = lgamma(levels + 1)
+        else:
+            sizes = study.cells.n if self._model.plan.is_factorial else np.ones(study.n)
+            log_orders = lgamma(study.n + 1) - special.gammaln(sizes + 1).sum()
+            alike = lgamma(len(sizes) + 1) if self._model.plan.is_factorial and np.ptp(sizes) == 0 else 0.0
+        # Groups of one size can trade their labels, so the most extreme arrangement comes that many times.
+        return bool(alike - log_orders < np.log(self._model.options.alpha / _ROOM))
 
     @property
     def permutes(self) -> bool:
         """Whether the data are small enough, or odd enough, for a permutation test to stand beside the report's."""
-        if self._decision.candidates.permutation is None or len(self._tests) > _MOST_TERMS:
+        if self._decision.candidates.permutation is None or len(self._tests) > _MOST_TERMS or not self._can_be_shuffled:
             return False
         most = _PERMUTE_IF_NOT_NORMAL if self._decision.checks.shape[0].failed else _ALWAYS_PERMUTE
         return self._model.study.bound.rows.y.size <= most
@@ -84,19 +105,20 @@ class Sensitivity:
     @cached_property
     def _rivals(self) -> list[_Rival]:
         rivals = list(self._other_methods())
-        if self.complete_cases:
-            rivals.append(_Rival("complete cases", self.complete_cases.method, self.complete_cases.tests))
+        if complete := self.complete_cases:
+            rivals.append(_Rival("complete cases", complete.model, complete.method, complete.tests))
         return [*rivals, *self._other_sums_of_squares(), *self._without_outliers()]
 
     def _other_methods(self) -> Iterator[_Rival]:
         model = self._model
         own = self._decision.method
-        ordinary, robust, ranks, permutation = self._decision.candidates
-        for other in (ordinary, robust, ranks, permutation if self.permutes else None):
+        options = self._decision.candidates
+        ranks = options.ranks if self._can_be_shuffled else None
+        for other in (options.ordinary, self._decision.robust, ranks, options.permutation if self.permutes else None):
             if other and other.name != own.name and other.obstacle(model) is None:
-                yield _Rival(other.name, other, other.test_terms(model))
+                yield _Rival(other.name, model, other, other.test_terms(model), message(other.title(model)))
         for name, tests in own.variants(model).items():
-            yield _Rival(name, own, tests)
+            yield _Rival(name, model, own, tests)
 
     def _other_sums_of_squares(self) -> Iterator[_Rival]:
         model = self._model
@@ -114,7 +136,7 @@ class Sensitivity:
             tests = method.test(model, hypothesis)
             if not np.isclose(tests.statistic, self._tests[term].statistic, rtol=_SAME):
                 different[term] = tests
-        yield _Rival(f"type {ss_type}", method, different)
+        yield _Rival(f"type {ss_type}", model, method, different)
 
     def _without_outliers(self) -> Iterator[_Rival]:
         if self.diagnostics is None or not self.diagnostics.unusual.any():
@@ -125,6 +147,6 @@ class Sensitivity:
             trimmed = Model(assemble(self._model.study.bound.select(usual)), self._model.options)
             guards.check_design(trimmed)
             if not any(guards.outcome_faults(trimmed, method)):
-                yield _Rival("without outliers", method, method.test_terms(trimmed))
+                yield _Rival("without outliers", trimmed, method, method.test_terms(trimmed))
         except AnovakitError:
             return  # what remains cannot be analysed, so there is no such alternative

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..aliases import Data, Names
 from ..analysis import comparison
-from ..analysis.intake import Within, method_named, roles_of, run
+from ..analysis.intake import Within, options_of, roles_of, run
 from ..analysis.pipeline import analyse_study
 from ..design.bind import Roles
 from ..design.summary import from_summary
@@ -15,7 +15,7 @@ from ..errors import AnovakitError, one_of
 from ..formula.terms import parse
 from ..io.read import as_frame, source_of
 from ..methods.registry import MethodName
-from ..options import Correction, DfMethod, Missing, Options, SsType
+from ..options import Correction, DfMethod, Like, Missing, SsType
 from .report import Report
 
 
@@ -27,13 +27,14 @@ def anova(
     within: Within = None,
     covariates: Names = None,
     wide: Sequence[str] | None = None,
-    ss_type: SsType = 2,
-    method: MethodName = "auto",
-    correction: Correction = "auto",
-    missing: Missing = "auto",
+    ss_type: SsType | None = None,
+    method: MethodName | None = None,
+    correction: Correction | None = None,
+    missing: Missing | None = None,
     alpha: float = 0.05,
     df_method: DfMethod = "auto",
     seed: int = 0,
+    like: Like | None = None,
 ) -> Report:
     """Analysis of variance, with its assumptions checked and the fitting test chosen.
 
@@ -45,13 +46,17 @@ def anova(
             dict of each factor's levels, the last varying fastest.
         covariates: numeric columns to take as slopes.
         wide: the outcome's columns, where each subject has one row.
-        ss_type: 1 (in the order typed), 2 (as car and pingouin) or 3 (as SPSS, JASP and afex).
-        method: "auto", "classical", "welch", "hc3", "kruskal", "friedman" or "permutation".
-        correction: for sphericity: "auto", "gg", "hf" or "none".
-        missing: for subjects with incomplete cells: "auto", "drop" or "model".
+        ss_type: 1 (in the order typed), 2 (the default, as car and pingouin) or 3 (as SPSS, JASP and afex).
+        method: "auto" (the default), "classical", "welch", "hc3", "cr2", "ar1", "kruskal", "friedman" or
+            "permutation". With random terms, "classical" is the model as typed, with its own errors.
+        correction: for sphericity: "auto" (the default), "gg", "hf" or "none".
+        missing: for subjects with incomplete cells: "auto" (the default), "drop" or "model".
         alpha: the significance level, and one minus the level of intervals.
-        df_method: for mixed models: "auto", "satterthwaite" or "kenward-roger".
+        df_method: for mixed models: "auto", "satterthwaite" or "kenward-roger". With `method="hc3"`,
+            "satterthwaite" gives the small-sample df of the automatic choice.
         seed: of the permutations.
+        like: "spss" or "afex", for that program's defaults: Type III, classical tests and complete subjects.
+            An argument given beside it wins.
 
     Returns:
         A `Report`. Print it, or end a notebook's cell with it.
@@ -65,7 +70,16 @@ def anova(
     ['group', 'time', 'group:time']
     """
     parsed = parse(formula)
-    options = Options(ss_type, method_named(method), correction, missing, alpha, df_method, seed)
+    options = options_of(
+        like,
+        ss_type=ss_type,
+        method=method,
+        correction=correction,
+        missing=missing,
+        alpha=alpha,
+        df_method=df_method,
+        seed=seed,
+    )
     roles = roles_of(parsed, subject, within, covariates, wide)
     return Report(run(parsed, data, roles, options), source_of(data))
 
@@ -74,11 +88,12 @@ def regress(
     formula: str,
     data: Data,
     *,
-    ss_type: SsType = 2,
-    method: MethodName = "auto",
+    ss_type: SsType | None = None,
+    method: MethodName | None = None,
     alpha: float = 0.05,
     df_method: DfMethod = "auto",
     seed: int = 0,
+    like: Like | None = None,
 ) -> Report:
     """Linear regression. It is `anova` with every numeric column a slope, and leads with the coefficients.
 
@@ -86,10 +101,11 @@ def regress(
         formula: such as "price ~ log(area) + district". It is parsed, never evaluated.
         data: a DataFrame of any library, a dict of columns, or a file's path. It is not changed.
         ss_type: how each term's test is adjusted for the others: 1, 2 or 3, as in `anova`.
-        method: "auto", "classical", "hc3" or "permutation".
+        method: "auto", "classical", "hc3", "cr2", "ar1" or "permutation".
         alpha: the significance level, and one minus the level of intervals.
         df_method: with random terms: "auto", "satterthwaite" or "kenward-roger".
         seed: of the permutations.
+        like: "spss" or "afex", as in `anova`.
 
     Returns:
         A `Report`.
@@ -98,7 +114,7 @@ def regress(
     >>> ak.regress("yield ~ clusters", ak.example("grapes")).coefficients.estimate.round(4).tolist()
     [-1.0279, 0.0514]
     """
-    options = Options(ss_type, method_named(method), alpha=alpha, df_method=df_method, seed=seed)
+    options = options_of(like, ss_type=ss_type, method=method, alpha=alpha, df_method=df_method, seed=seed)
     return Report(run(parse(formula), data, Roles(regression=True), options), source_of(data))
 
 
@@ -108,9 +124,10 @@ def anova_from_summary(
     *,
     n: str = "n",
     sd: str = "sd",
-    ss_type: SsType = 2,
-    method: MethodName = "auto",
+    ss_type: SsType | None = None,
+    method: MethodName | None = None,
     alpha: float = 0.05,
+    like: Like | None = None,
 ) -> Report:
     """A between-subjects ANOVA from published means, SDs and counts.
 
@@ -122,6 +139,7 @@ def anova_from_summary(
         ss_type: 1, 2 or 3, as in `anova`.
         method: "auto", "classical", "welch" or "hc3".
         alpha: the significance level, and one minus the level of intervals.
+        like: "spss" or "afex", as in `anova`.
 
     Returns:
         A `Report`, in which the checks that need rows are "not run".
@@ -132,7 +150,9 @@ def anova_from_summary(
     [4.0]
     """
     study = from_summary(parse(formula), as_frame(summary), n, sd)
-    return Report(analyse_study(study, Options(ss_type, method_named(method), alpha=alpha)), source_of(summary))
+    return Report(
+        analyse_study(study, options_of(like, ss_type=ss_type, method=method, alpha=alpha)), source_of(summary)
+    )
 
 
 def compare(smaller: Report, larger: Report, *, method: Literal["classical", "hc3"] = "classical") -> pd.Series:

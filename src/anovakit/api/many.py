@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from ..aliases import Data, Label, Names
 from ..analysis.batches import analyse_many
-from ..analysis.intake import method_named, roles_of
+from ..analysis.intake import options_of, roles_of
 from ..design.bind import bind, outcome_matrix
 from ..document.wording import Wording
 from ..engines.adjust import Adjustment, adjust_p
@@ -18,7 +18,7 @@ from ..errors import AnovakitError, one_of
 from ..formula.terms import parse
 from ..io.read import as_frame
 from ..methods.registry import MethodName
-from ..options import Correction, DfMethod, Missing, Options, SsType
+from ..options import Correction, DfMethod, Like, Missing, SsType
 
 
 def anova_many(
@@ -30,13 +30,14 @@ def anova_many(
     subject: Names = None,
     within: Names = None,
     covariates: Names = None,
-    ss_type: SsType = 2,
-    method: MethodName = "auto",
-    correction: Correction = "auto",
-    missing: Missing = "auto",
+    ss_type: SsType | None = None,
+    method: MethodName | None = None,
+    correction: Correction | None = None,
+    missing: Missing | None = None,
     alpha: float = 0.05,
     df_method: DfMethod = "auto",
     seed: int = 0,
+    like: Like | None = None,
 ) -> pd.DataFrame:
     """`anova` for each of many outcome columns, each with its own missing values and automatic choice.
 
@@ -45,7 +46,7 @@ def anova_many(
         data: a DataFrame of any library, a dict of columns, or a file's path. It is not changed.
         outcomes: the names of the outcome columns.
         adjust: across outcomes within each term: "fdr_bh", "holm", "bonferroni", "sidak" or "none".
-        subject, within, covariates, ss_type, method, correction, missing, alpha, df_method, seed: as in `anova`.
+        subject, within, covariates, ss_type, method, correction, missing, alpha, df_method, seed, like: as in `anova`.
 
     Returns:
         A row for each outcome and term: `outcome`, the columns of `Report.table`, `p_adjusted`, `n`, the rows or
@@ -58,7 +59,16 @@ def anova_many(
     [26.09, nan]
     """
     parsed = parse(formula)
-    options = Options(ss_type, method_named(method), correction, missing, alpha, df_method, seed)
+    options = options_of(
+        like,
+        ss_type=ss_type,
+        method=method,
+        correction=correction,
+        missing=missing,
+        alpha=alpha,
+        df_method=df_method,
+        seed=seed,
+    )
     one_of("adjustment", adjust, get_args(Adjustment))
     if parsed.outcome is not None:
         raise AnovakitError('Leave the outcome out of the formula, as in "~ a * b"; `outcomes` names them.')

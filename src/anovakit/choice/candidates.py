@@ -4,10 +4,13 @@ from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
-from ..design.reduce import combine
+from ..design.reduce import is_constant_within
 from ..engines.model import Model
 from ..errors import AnovakitError, listing
+from ..formula.terms import Term
+from ..methods.autoregressive import Autoregressive
 from ..methods.classical import Classical
+from ..methods.clustered import Clustered, ClusteredMixed
 from ..methods.method import Method
 from ..methods.mixed import Mixed
 from ..methods.permutation import Permutation
@@ -19,29 +22,51 @@ from ..methods.welch import Welch
 from . import rules
 
 _WELCH = Welch(rules.too_few_for_welch, by_name=False)
-_SANDWICH = Sandwich(rules.too_few_for_sandwich, by_name=False)
+_BOXED = Welch(by_name=False, always_box=True)
+_SANDWICH = Sandwich(rules.too_few_for_sandwich, by_name=False, small_sample=True)
+_CLUSTERED = Clustered(rules.too_few_for_sandwich, by_name=False)
+_CLUSTERED_MIXED = ClusteredMixed(rules.too_few_for_sandwich, by_name=False)
 
 
 class Candidates(NamedTuple):
     """What the automatic choice picks from, and a report's other analyses come from."""
 
     ordinary: Method
-    robust: Method | None = None  # the test of means that does without equal variances
+    robust: Robust | None = None  # the test of means that does without equal variances
+    boxed: Robust | None = None  # Box's approximation, where the robust test is Welch's
     ranks: Method | None = None
+    serial: Method | None = None
     permutation: Method | None = None
 
 
 def candidates(model: Model) -> Candidates:
     study = model.study
-    if Mixed().suits(study):
-        return Candidates(Mixed(_uses_kenward_roger(model)))
-    robust: Robust | None = None
+    plan = model.plan
+    if plan.is_mixed_model:
+        is_clustered = _CLUSTERED_MIXED.suits(study) and (plan.simplified or bool(groups_of_clusters(model)))
+        mixed = Mixed(_uses_kenward_roger(model))
+        return Candidates(mixed, _CLUSTERED_MIXED if is_clustered else None)
+    options = Candidates(
+        _classical(model),
+        ranks=next((method for method in (Kruskal(), Friedman()) if method.suits(study)), None),
+        serial=Autoregressive() if model.timeline else None,
+        permutation=Permutation() if Permutation().suits(study) else None,
+    )
     if _WELCH.suits(study):
-        robust = _WELCH
-    elif model.plan.coded_terms and not model.plan.repeated:
-        robust = _SANDWICH  # which says for itself when it lacks the rows
-    ranks = next((method for method in (Kruskal(), Friedman()) if method.suits(study)), None)
-    return Candidates(_classical(model), robust, ranks, Permutation() if Permutation().suits(study) else None)
+        is_too_small = plan.is_one_way and rules.too_small_for_welch(study.cells.n)
+        return options._replace(robust=_BOXED if is_too_small else _WELCH, boxed=_BOXED)
+    if plan.coded_terms:
+        return options._replace(robust=_CLUSTERED if plan.repeated else _SANDWICH)
+    return options
+
+
+def groups_of_clusters(model: Model) -> Term:
+    """The factors of a mixed model that put whole clusters into groups."""
+    clusters = model.study.clusters
+    if clusters is None:
+        return ()
+    codes = model.study.bound.rows.codes
+    return tuple(name for name in model.plan.coded if is_constant_within(codes[name], clusters))
 
 
 def _classical(model: Model) -> Classical:
@@ -52,22 +77,26 @@ def _classical(model: Model) -> Classical:
 def _uses_kenward_roger(model: Model) -> bool:
     if model.options.df_method != "auto" or not model.plan.unstructured:
         return model.options.df_method == "kenward-roger"
-    study = model.study
-    _, subjects = combine([study.bound.rows.codes[name] for name in model.plan.subject], study.n)
-    cells = prod(study.sizes(model.plan.within))
+    subjects = model.study.units(model.plan.subject).max() + 1
+    cells = prod(model.study.sizes(model.plan.within))
     return rules.wants_kenward_roger(subjects - model.design.rank // cells, cells)
 
 
 def requested(model: Model, name: str) -> Method:
     """The method that was asked for by name, or the error that it does not suit the design."""
-    method = METHODS[name]
-    if not method.suits(model.study):
-        suitable = [other.name for other in METHODS.values() if other.suits(model.study)]
-        choices = listing(["auto", *suitable], quote='"')
-        raise AnovakitError(f'`method="{name}"` needs {method.needs}. For this design choose from {choices}.')
-    if isinstance(method, Classical):
-        return _classical(model)
-    for automatic in (_WELCH, _SANDWICH):
-        if isinstance(method, type(automatic)):
-            return replace(automatic, by_name=True)  # it keeps the rule, to warn where it is too liberal
+    if name == Classical.name:  # the model as typed, with its own errors
+        return candidates(model).ordinary
+    namesakes = [method for method in METHODS if method.name == name]
+    method = next((method for method in namesakes if method.suits(model.study)), None)
+    if method is None:
+        suitable = [other.name for other in METHODS if other.suits(model.study)]
+        choices = listing(dict.fromkeys(["auto", Classical.name, *suitable]), quote='"')
+        raise AnovakitError(f'`method="{name}"` needs {namesakes[0].needs}. For this design choose from {choices}.')
+    if isinstance(method, Sandwich) and model.options.df_method == "satterthwaite":
+        return _SANDWICH
+    # These keep the rule of the automatic choice, but only to warn where they are too liberal.
+    if isinstance(method, Welch):
+        return replace(method, too_few=rules.too_few_for_welch)
+    if isinstance(method, Sandwich):
+        return replace(method, too_few=rules.too_few_for_sandwich)
     return method

@@ -12,7 +12,7 @@ from .rules import LEVEL
 
 Skipped: TypeAlias = Literal[
     "needs_rows", "exact_fit", "too_few", "too_many", "small_cells", "few_subjects", "no_variation", "saturated",
-    "untestable",
+    "untestable", "too_large",
 ]  # fmt: skip
 Part: TypeAlias = Literal["residuals", "subject means", "fitted values", "design"]
 
@@ -33,6 +33,9 @@ class Check:
     kurtosis: Array | None = None  # beyond the normal's 3
     sd_ratio: Array | None = None  # the largest cell's SD over the smallest
     epsilon: Array | None = None
+    about_means: bool = False  # Levene's original version
+    among: int = 1  # the checks that its p is adjusted for
+    explained: Array | None = None  # autocorrelation that is only a curve which the model lacks
     missing_terms: tuple[Term, ...] = ()  # what the formula would need, were the check to fail
 
     @property

@@ -10,13 +10,14 @@ from ..formula.terms import Term
 from ..methods.method import Method, Obstacle, Tests
 from .candidates import Candidates, candidates
 from .evidence import Checks, deciding_checks, gather
-from .rules import Rule, rules
+from .rules import Evidence, Rule, prefers_box, rules
 
 
 @dataclass(frozen=True)
 class Decision:
     candidates: Candidates
     checks: Checks
+    evidence: Evidence | None  # None where a method was named and no report is wanted
     rules: list[Rule]
     methods: list[Method]  # what each rule calls for
     obstacles: dict[Method, Obstacle]  # of the methods that some outcome called for and could not have
@@ -24,19 +25,26 @@ class Decision:
 
     @property
     def rule(self) -> Rule:
-        """The first outcome's, like `method`."""
+        """The first outcome's, like `method` and `robust`."""
         return self.rules[self.chosen[0]]
 
     @property
     def method(self) -> Method:
         return self.methods[self.chosen[0]]
 
+    @property
+    def robust(self) -> Method | None:
+        """The robust test that these data get, if they get one."""
+        options = self.candidates
+        is_boxed = options.boxed and self.evidence and prefers_box(self.evidence.shape, self.evidence.spread)[0]
+        return options.boxed if is_boxed else options.robust
+
     def tests(self, model: Model, term: Term) -> Tests:
         """The term's test under each outcome's own method."""
         first, *others = dict.fromkeys(self.methods[position] for position in np.unique(self.chosen))
-        merged = first.test(model, model.hypotheses[term])
+        merged = first.test_terms(model)[term]
         for method in others:
-            own = method.test(model, model.hypotheses[term])
+            own = method.test_terms(model)[term]
             is_own = np.array([other == method for other in self.methods])[self.chosen]
             merged = Tests(*(np.where(is_own, new, old) for new, old in zip(own, merged, strict=True)))
         return merged
@@ -45,9 +53,13 @@ class Decision:
 def decide(model: Model, requested: Method | None, check: bool = True) -> Decision:
     """`check=False` skips the assumption checks where the method was given and no report is wanted."""
     options = candidates(model)
-    checks = deciding_checks(model, options) if check or requested is None else Checks([], [])
-    if requested is None:
-        ordered = rules(gather(model, options, checks))
+    checks = Checks([], [], [])
+    evidence = None
+    if check or requested is None:
+        checks = deciding_checks(model, options)
+        evidence = gather(model, options, checks, with_rivals=requested is None)
+    if requested is None and evidence:
+        ordered = rules(evidence)
     else:
         ordered = [Rule("requested", "requested", np.ones(model.outcomes, dtype=bool))]
     roles = {**options._asdict(), "requested": requested}
@@ -60,4 +72,4 @@ def decide(model: Model, requested: Method | None, check: bool = True) -> Decisi
         rule.applies & ~obstacles[method].blocks if method in obstacles else rule.applies
         for rule, method in zip(ordered, methods, strict=True)
     ]
-    return Decision(options, checks, ordered, methods, obstacles, np.argmax(usable, axis=0))
+    return Decision(options, checks, evidence, ordered, methods, obstacles, np.argmax(usable, axis=0))

@@ -10,7 +10,6 @@ from ..design.reduce import summarise
 from ..engines.model import Model
 from ..engines.sphericity import sphericity
 from ..numerics import nan_where_undefined
-from . import rules
 from .check import Check, Part, not_run, why_no_residuals
 
 SHAPIRO_MOST = 5_000  # Royston's approximation of its p-value holds up to here
@@ -29,8 +28,6 @@ def normality(model: Model) -> list[Check]:
     within = shapiro("residuals", _within_residuals(model))
     if plan.coded_terms:
         return [within, shapiro("subject means", _between_residuals(model))]
-    if plan.is_one_way and rules.considers_friedman(model.study.n, within.p).any():
-        return [within, *_exchangeability(model)]
     return [within]
 
 
@@ -85,7 +82,7 @@ def shapiro(of: Part, values: Array) -> Check:
 
 
 @nan_where_undefined
-def _exchangeability(model: Model) -> list[Check]:
+def exchangeability(model: Model) -> list[Check]:
     """What Friedman's test assumes, checked on ranks, since Mauchly's test itself fails without normality."""
     cells = model.study.cells
     y = model.study.bound.rows.y

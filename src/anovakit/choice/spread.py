@@ -10,11 +10,12 @@ from ..design.reduce import Cells, cell_medians, summarise
 from ..engines.distributions import f_tail
 from ..engines.model import Model
 from ..formula.terms import Term
+from ..methods.mixed import Mixed
 from ..numerics import nan_where_undefined
 from .check import Check, not_run, why_no_residuals
 
 _FEWEST_IN_CELL = 3  # two values lie equally far from their median, so their cell shows no error
-_FEWEST_IN_LEVEL = 5  # residuals, where a blocked design is checked one factor at a time
+_FEWEST_IN_LEVEL = 5  # residuals, where the model's terms are checked one at a time
 _ROUNDING = 1e-20  # a sum of squares under this share of the total is no variation
 
 
@@ -28,49 +29,68 @@ def spread(model: Model) -> list[Check]:
     return checks
 
 
+def _judges_cells(model: Model) -> bool:
+    """Whether the cells of all factors are compared, rather than the groups of each term by themselves."""
+    n = model.study.cells.n
+    if len(model.plan.crossings) > 1:
+        return bool(n.min() >= _FEWEST_IN_LEVEL)
+    return bool(n[n >= _FEWEST_IN_CELL].sum() >= n.sum() / 2)
+
+
 def _levenes(model: Model) -> list[Check]:
-    """Levene's test of the cells, or of each factor where most cells are too small."""
     study = model.study
     cells = study.cells
     factors = model.plan.coded
-    is_replicated = cells.n[cells.n >= _FEWEST_IN_CELL].sum() >= study.n / 2
-    if study.spread is not None and is_replicated:
-        return [_levene_of_summaries(factors, study.spread, cells)]
+    about_means = model.options.like == "spss"
+    if not about_means and _judges_cells(model):
+        if model.row_sums:
+            return [_levene_of_summaries(factors, model.row_sums.distances, model.row_sums.residuals)]
+        if study.spread is not None:
+            return [_levene_of_summaries(factors, study.spread, cells)]
     if why := why_no_residuals(model):
         skipped = not_run("levene", factors, model.outcomes, why)
         return [skipped if study.has_rows else replace(skipped, sd_ratio=_sd_ratio(cells))]
-    if is_replicated:
-        return [_levene(factors, model.pooled.errors[..., :1], cells.n)]
-    by_factor = [] if model.plan.is_factorial else _levene_by_factor(model)
-    return by_factor or [not_run("levene", factors, model.outcomes, "small_cells")]
+    if _judges_cells(model):
+        return [levene(factors, model.pooled.errors[..., :1], cells.n, about_means)]
+    by_term = [] if model.plan.is_factorial else _levene_by_term(model, about_means)
+    return by_term or [not_run("levene", factors, model.outcomes, "small_cells")]
 
 
-def _levene_by_factor(model: Model) -> list[Check]:
+def _levene_by_term(model: Model, about_means: bool) -> list[Check]:
+    """With Bonferroni's adjustment, so that many factors do not make one rejection certain."""
     checks = []
-    for name in model.plan.coded:
-        codes = model.study.bound.rows.codes[name]
-        counts = np.bincount(codes)
-        if counts.min() >= _FEWEST_IN_LEVEL:
-            checks.append(_levene((name,), model.pooled.errors[:, codes.argsort(kind="stable"), :1], counts))
-    return checks
+    for factors, sizes in zip(model.plan.crossings, model.study.group_sizes, strict=True):
+        if np.median(sizes) >= _FEWEST_IN_LEVEL:
+            by_group = model.study.units(factors).argsort(kind="stable")
+            checks.append(levene(factors, model.pooled.errors[:, by_group, :1], sizes, about_means))
+    return _adjusted(checks)
 
 
-def _levene(factors: Term, values: Array, n: Array) -> Check:
-    """Brown and Forsythe's (1974) version, about the medians, on (m, rows, 1) values sorted by group."""
-    distances = np.abs(values - cell_medians(values, n).repeat(n, axis=1))
+def _adjusted(checks: list[Check]) -> list[Check]:
+    return [replace(check, p=np.minimum(check.p * len(checks), 1), among=len(checks)) for check in checks]
+
+
+def levene(factors: Term, values: Array, n: Array, about_means: bool = False) -> Check:
+    """On (m, rows, 1) values sorted by group. About the medians, it is Brown and Forsythe's (1974) version."""
     no_codes = np.empty(0)
-    return _levene_of_summaries(
-        factors, summarise(distances, no_codes, n, np.eye(1)), summarise(values, no_codes, n, np.eye(1))
-    )
+    summary = summarise(values, no_codes, n, np.eye(1))
+    centres = summary.raw_mean if about_means else cell_medians(values, n)
+    distances = summarise(np.abs(values - centres.repeat(n, axis=1)), no_codes, n, np.eye(1))
+    return replace(_levene_of_summaries(factors, distances, summary), about_means=about_means)
 
 
 @nan_where_undefined
 def _levene_of_summaries(factors: Term, distances: Cells, values: Cells) -> Check:
-    """A one-way F test of the distances."""
-    df1 = len(values.n) - 1
-    df2 = values.n.sum() - len(values.n)
-    within = distances.rest[..., 0, 0].sum(1)
-    between = (distances.total[:, 0] - within).clip(0)
+    """A one-way F test of the distances, among the cells that are large enough to show their error."""
+    used = values.n >= _FEWEST_IN_CELL
+    if used.sum() < 2:
+        return not_run("levene", factors, len(values.shift), "small_cells")
+    n = values.n[used]
+    df1 = len(n) - 1
+    df2 = n.sum() - len(n)
+    means = distances.mean[:, used, 0]
+    between = np.square(means - np.average(means, axis=1, weights=n, keepdims=True)) @ n
+    within = distances.rest[:, used, 0, 0].sum(1)
     statistic = np.where(within > _ROUNDING * values.total[:, 0], between / df1 / (within / df2), np.nan)
     return Check("levene", factors, statistic, f_tail(statistic, df1, df2), df1, df2, sd_ratio=_sd_ratio(values))
 
@@ -81,41 +101,83 @@ def _sd_ratio(cells: Cells) -> Array:
     return np.fmax.reduce(sd, axis=1) / np.fmin.reduce(sd, axis=1)
 
 
+def bartlett_p(model: Model) -> Array:
+    """Bartlett's test of the cells' variances, for a model of factors alone. It is Box's M for one response."""
+    cells = model.study.cells
+    if model.plan.covariates or model.plan.is_mixed_model or len(cells.n) < 2 or cells.n.min() < 2:
+        return np.full(model.outcomes, np.nan)
+    return special.chdtrc(*_equal_covariances(cells.rest[..., :1, :1], cells.n - 1.0))
+
+
+@nan_where_undefined
+def _equal_covariances(scatter: Array, df: Array) -> tuple[float, Array]:
+    """The df and the chi-squared of Box's (1949) M = sum of df (log det pooled - log det own)."""
+    _, groups, w, _ = scatter.shape
+    sign, own = np.linalg.slogdet(scatter / df[:, None, None])
+    pooled = np.linalg.slogdet(scatter.sum(1) / df.sum()).logabsdet
+    box_m = df.sum() * pooled - own @ df
+    shrink = ((1 / df).sum() - 1 / df.sum()) * (2 * w**2 + 3 * w - 1) / (6 * (w + 1) * (groups - 1))
+    statistic = np.where((sign > 0).all(1) & (shrink < 1), box_m.clip(0) * (1 - shrink), np.nan)
+    return (groups - 1) * w * (w + 1) / 2, statistic
+
+
+def _box_m(model: Model) -> Check:
+    cells = model.study.cells
+    df = cells.n - 1.0 - cells.z_mean.shape[1]
+    if df.min() < len(cells.basis) + 1:  # at the edge of singularity, the approximation rejects too often
+        return not_run("box_m", model.plan.coded, model.outcomes, "few_subjects")
+    chi2_df, statistic = _equal_covariances(cells.rest, df)
+    return Check("box_m", model.plan.coded, statistic, special.chdtrc(chi2_df, statistic), chi2_df)
+
+
 @nan_where_undefined
 def _breusch_pagan(model: Model) -> Check:
     """Koenker's (1981) version: n times the R-squared of the squared residuals on the predictors."""
     design = model.design
     n = model.study.n
-    if why := why_no_residuals(model):
+    if not model.row_sums and (why := why_no_residuals(model)):
         return not_run("breusch_pagan", "residuals", model.outcomes, why)
     if model.has_small_blocks:
         return not_run("breusch_pagan", "residuals", model.outcomes, "small_cells")
-    squares = model.pooled.errors[..., 0] ** 2 / model.pooled.sigma[:, 0]
-    squares -= squares.mean(1, keepdims=True)
-    fitted = design.project(squares)
+    variance = model.pooled.sigma[:, 0]
+    mean = model.pooled.df / n  # of the squares, in units of the variance
+    if model.row_sums:
+        fitted = model.row_sums.squares / variance - mean * design.constant
+        total = model.row_sums.fourth_powers / variance[0] ** 2 - n * mean**2
+    else:
+        squares = model.pooled.errors[..., 0] ** 2 / variance - mean
+        fitted = design.project(squares)
+        total = np.vecdot(squares, squares)
     explained = np.square(fitted).sum(1)
     if not design.has_constant:  # the test's own regression always has one
         explained += (fitted @ design.constant) ** 2 / (n - design.constant @ design.constant)
-    total = np.vecdot(squares, squares)
-    statistic = np.where(total > 1e-16 * n, n * explained / total, np.nan)
+    statistic = np.where(total > 1e-12 * n, n * explained / total, np.nan)
     df = design.rank - design.has_constant
     return Check("breusch_pagan", "residuals", statistic, special.chdtrc(df, statistic), df)
 
 
-@nan_where_undefined
-def _box_m(model: Model) -> Check:
-    """Box's (1949) M = sum of df (log det pooled - log det own), by its chi-squared approximation."""
-    cells = model.study.cells
-    factors = model.plan.coded
-    w = len(cells.basis)
-    groups = len(cells.n)
-    df = cells.n - 1.0 - cells.z_mean.shape[1]
-    if df.min() < w:
-        return not_run("box_m", factors, model.outcomes, "few_subjects")
-    sign, own = np.linalg.slogdet(cells.rest / df[:, None, None])
-    pooled = np.linalg.slogdet(cells.rest.sum(1) / df.sum()).logabsdet
-    box_m = df.sum() * pooled - own @ df
-    shrink = ((1 / df).sum() - 1 / df.sum()) * (2 * w**2 + 3 * w - 1) / (6 * (w + 1) * (groups - 1))
-    statistic = np.where((sign > 0).all(1) & (shrink < 1), box_m.clip(0) * (1 - shrink), np.nan)
-    chi2_df = (groups - 1) * w * (w + 1) / 2
-    return Check("box_m", factors, statistic, special.chdtrc(chi2_df, statistic), chi2_df)
+def spread_of_clusters(model: Model, factors: Term) -> list[Check]:
+    """In a mixed model: whether the groups' clusters differ in how far they lie apart, or in their spread inside.
+
+    Each cluster gives one value to each test, so neither depends on how a cluster's rows are correlated.
+    """
+    clusters = model.study.clusters
+    if not factors or clusters is None:
+        return []
+    residuals = Mixed().mixed_fit(model).marginal
+    counts = np.bincount(clusters)
+    means = np.bincount(clusters, residuals) / counts
+    _, first_rows = np.unique(clusters, return_index=True)
+    group = model.study.units(factors)[first_rows]
+    order = group.argsort(kind="stable")
+    # Clusters of few rows have noisier means, which is no difference between the groups.
+    between = levene(factors, means[order][None, :, None], np.bincount(group))
+
+    has_spread = counts[order] > 1
+    sd = np.sqrt(np.bincount(clusters, (residuals - means[clusters]) ** 2) / np.maximum(counts - 1, 1))
+    sizes = np.bincount(group[order][has_spread])
+    if not has_spread.any():
+        return [between]
+    summary = summarise(sd[order][has_spread][None, :, None], np.empty(0), sizes[sizes > 0], np.eye(1))
+    within = replace(_levene_of_summaries(factors, summary, summary), name="spread_within", sd_ratio=None)
+    return [between, within]

@@ -17,7 +17,7 @@ from .covariates import refuse_undefined, transform
 from .reduce import combine, first_of_each
 from .roles import is_factor
 from .study import Bound, Plan, Rows
-from .suspects import repeating_ids, suspect_codes, suspect_levels
+from .suspects import clocks, repeating_ids, suspect_codes, suspect_levels
 
 _SHARE_WITH_EACH_LEVEL = 0.5  # a number that this share of the subjects has, on average, is a within level
 
@@ -114,13 +114,17 @@ def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = 
     notes += suspect_codes(single_outcome, frame.index)
     notes += suspect_codes(numbers, frame.index)
     notes += suspect_levels({name: levels[name] for name in plan.factors})
-    if not groupings:
-        notes += repeating_ids(frame, plan, codes | numbers)
+    ids = [] if groupings else repeating_ids(frame, plan, codes | numbers)
+    notes += [suspect.note for suspect in ids if suspect.note]
+    times = clocks(frame, plan, numbers) if plan.covariates and not groupings else {}
+    times = {name: values for name, values in times.items() if all(name != suspect.name for suspect in ids)}
+    plan = replace(plan, clocks=tuple(times), suspect_ids=tuple(suspect.name for suspect in ids))
+    clues = times | {suspect.name: suspect.codes for suspect in ids}
 
     gaps = {name: np.isnan(values) for name, values in single_outcome.items()}
     gaps |= {name: values < 0 for name, values in codes.items()}
     gaps |= {name: np.isnan(values) for name, values in numbers.items()}
-    rows = Rows(outcomes[..., None], codes, numbers, frame.index)
+    rows = Rows(outcomes[..., None], codes, numbers, frame.index, clues)
     return _complete_rows(Bound(plan, levels, rows, tuple(notes)), gaps)
 
 

@@ -168,10 +168,10 @@ class Design:
         return self.basis.reshape(len(self.weight), -1, self.rank)[:, 0] / self.weight[:, None]
 
     @cached_property
-    def _slopes(self) -> Array:
+    def cell_slopes(self) -> Array:
         """(c, q, rank) how each cell's design row moves with each covariate product.
 
-        So a row of the design is cell_rows[cell] + (z - the cell's mean of z) @ _slopes[cell].
+        So a row of the design is cell_rows[cell] + (z - the cell's mean of z) @ cell_slopes[cell].
         """
         q = self.study.cells.z_mean.shape[1]
         uses_product = self.coding.source == np.arange(1, q + 1)[:, None]  # (q, columns)
@@ -198,7 +198,7 @@ class Design:
             step = max(1, _ENTRIES_AT_A_TIME // (len(cells) * self.rank))
             for start in range(0, z.shape[1], step):
                 part = slice(start, start + step)
-                block = z[:, part] @ self._slopes[cells] + self.cell_rows[cells, None]
+                block = z[:, part] @ self.cell_slopes[cells] + self.cell_rows[cells, None]
                 yield positions[:, part].ravel(), block.reshape(-1, self.rank)
 
     def times(self, coefficients: Array) -> Array:
@@ -207,7 +207,7 @@ class Design:
         values = (self.cell_rows @ coefficients).repeat(self.study.cells.n, axis=1)
         if self._has_covariates:
             for cells, rows, z in self._stacks():
-                slopes = self._slopes[cells] @ coefficients[:, None]  # (m, cells, q, w)
+                slopes = self.cell_slopes[cells] @ coefficients[:, None]  # (m, cells, q, w)
                 values[:, rows] += (z @ slopes).reshape(m, -1, w)
         return values
 
@@ -219,7 +219,7 @@ class Design:
         if self._has_covariates:
             for cells, rows, z in self._stacks():
                 by_cell = values[:, rows].reshape(len(values), len(cells), 1, -1)
-                coordinates += (by_cell @ z @ self._slopes[cells]).sum((1, 2))
+                coordinates += (by_cell @ z @ self.cell_slopes[cells]).sum((1, 2))
         return coordinates
 
     def dense(self) -> Array:

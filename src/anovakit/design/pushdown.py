@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from operator import mul
+from operator import add, and_, mul
 
 import narwhals as nw
 import numpy as np
@@ -23,6 +23,27 @@ from .covariates import Covariates
 from .lazy_source import LazySource
 from .study import Bound, Plan, Rows, Study
 from .suspects import suspect_levels
+
+
+@dataclass(frozen=True)
+class LazyRows:
+    """The clean rows of a study, still in their engine."""
+
+    data: nw.LazyFrame
+    numbers: list[str]  # the columns of the covariate products, and last the outcome's
+    keys: pd.DataFrame  # each cell's values of the key columns, in the study's order
+
+    def with_cells(self) -> nw.LazyFrame:
+        """With a column `cell` that holds each row's position in `keys`."""
+        positions = []
+        for position, values in enumerate(self.keys.to_dict("records")):
+            is_inside = reduce(and_, (nw.col(str(key)) == value for key, value in values.items()))
+            positions.append(is_inside.cast(nw.Int32) * position)
+        return self.data.with_columns(cell=reduce(add, positions))
+
+    @staticmethod
+    def cell_sizes(n: Array) -> pd.DataFrame:
+        return pd.DataFrame({"cell": range(len(n)), "n": n})
 
 
 def subject_means(formula: Formula, frame: nw.LazyFrame, roles: Roles) -> tuple[Bound, Array]:
@@ -56,8 +77,8 @@ def _average_trials(source: LazySource, names: list[str], outcome: Variable) -> 
     return pd.DataFrame(columns), table["n"].to_numpy()
 
 
-def reduced(formula: Formula, frame: nw.LazyFrame, roles: Roles) -> Study:
-    """The study of a between-subjects design."""
+def reduced(formula: Formula, frame: nw.LazyFrame, roles: Roles) -> tuple[Study, LazyRows]:
+    """The study of a between-subjects design, and its rows for a second pass."""
     source = LazySource(frame)
     formula = with_named_columns(formula, roles)
     outcome = _require_outcome(formula)
@@ -87,10 +108,11 @@ def reduced(formula: Formula, frame: nw.LazyFrame, roles: Roles) -> Study:
     covariates = replace(covariates, learned=source.learned)
     notes += [*grouped.notes, *suspect_levels(grouped.levels), message("engine")]
     study = Study(plan, levels, cells, covariates, tuple(notes))
+    rows = LazyRows(grouped.data, list(numbers), moments[list(keys)])
     if not with_medians:
-        return study
+        return study, rows
     spread = lazy_moments.spread_about_medians(moments, cells)
-    return replace(study, spread=spread, medians=moments["median"].to_numpy())
+    return replace(study, spread=spread, medians=moments["median"].to_numpy()), rows
 
 
 def _require_outcome(formula: Formula) -> Variable:

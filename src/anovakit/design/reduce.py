@@ -142,6 +142,11 @@ def first_of_each(codes: Array, size: int) -> Array:
     return first
 
 
+def is_constant_within(values: Array, groups: Array) -> bool:
+    """Whether the rows of each group all have one value."""
+    return bool((values[first_of_each(groups, groups.max() + 1)][groups] == values).all())
+
+
 def cell_starts(n: Array) -> Array:
     """Where each cell begins among rows sorted by cell."""
     return n.cumsum() - n

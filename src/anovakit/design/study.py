@@ -17,7 +17,7 @@ from ..formula.terms import Formula, Term
 from ..io.columns import Levels, label
 from ..message import Cell, Level, Message
 from .covariates import Covariates
-from .reduce import Cells
+from .reduce import Cells, combine, is_constant_within
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,11 @@ class Plan:
     within: tuple[str, ...] = ()  # the factors that vary within subjects
     subject: tuple[str, ...] = ()  # the columns that together say who was measured
     unstructured: bool = False  # long form, with a free covariance of the within cells
+    simplified: bool = False  # long form, with random intercepts in place of that covariance
     regression: bool = False  # asked for through `regress`
+    # Columns that the formula does not use, and that may show the rows not to be independent:
+    clocks: tuple[str, ...] = ()
+    suspect_ids: tuple[str, ...] = ()
 
     @property
     def outcome(self) -> str:
@@ -44,7 +48,7 @@ class Plan:
     @property
     def repeated(self) -> tuple[str, ...]:
         """The factors whose cells are the responses of a multivariate fit."""
-        return () if self.unstructured else self.within
+        return () if self.is_mixed_model else self.within
 
     @property
     def coded(self) -> tuple[str, ...]:
@@ -55,6 +59,12 @@ class Plan:
     def coded_terms(self) -> tuple[Term, ...]:
         """The terms of the design matrix: those without a repeated factor."""
         return tuple(term for term in self.terms if not set(term) & set(self.repeated))
+
+    @property
+    def crossings(self) -> tuple[Term, ...]:
+        """The largest sets of coded factors that share a term. The model tells cells apart only within one."""
+        parts = dict.fromkeys(tuple(name for name in self.coded if name in term) for term in self.terms)
+        return tuple(part for part in parts if part and not any(set(part) < set(other) for other in parts))
 
     @property
     def is_factorial(self) -> bool:
@@ -81,6 +91,7 @@ class Rows:
     codes: dict[str, Array]  # factors and grouping columns
     numbers: dict[str, Array]  # the columns behind covariates
     labels: pd.Index  # the user's row labels, or subject ids
+    clues: dict[str, Array] = field(default_factory=dict)  # the plan's clocks and suspect ids
 
     def __len__(self) -> int:
         return self.y.shape[1]
@@ -94,6 +105,7 @@ class Rows:
             {name: codes[index] for name, codes in self.codes.items()},
             {name: values[index] for name, values in self.numbers.items()},
             self.labels[index],
+            {name: values[index] for name, values in self.clues.items()},
         )
 
 
@@ -151,6 +163,32 @@ class Study:
     def cell_of_row(self) -> Array:
         """(n,) the between cell of each unit."""
         return np.repeat(np.arange(len(self.cells.n)), self.cells.n)
+
+    def units(self, names: Term) -> Array:
+        """(n,) a code for each row's combination of the named columns."""
+        return combine([self.bound.rows.codes[name] for name in names], self.n)[0]
+
+    @cached_property
+    def clusters(self) -> Array | None:
+        """(n,) each row's subject, or its group under the random term that holds all others; None if they cross."""
+        if self.plan.subject:
+            return self.units(self.plan.subject)
+        groupings = [self.units(term.group) for term in self.plan.formula.random]
+        outermost = min(groupings, key=np.max, default=None)
+        if outermost is None or not all(is_constant_within(outermost, inner) for inner in groupings):
+            return None
+        return outermost
+
+    def margin_of_cell(self, factors: Term) -> Array:
+        """(c,) a code for each cell's combination of some of the coded factors."""
+        codes = [self.cells.codes[:, self.plan.coded.index(name)] for name in factors]
+        return combine(codes, len(self.cells.n))[0]
+
+    @cached_property
+    def group_sizes(self) -> list[Array]:
+        """For each crossing, the units in each of its cells."""
+        sizes = (np.bincount(self.margin_of_cell(factors), self.cells.n) for factors in self.plan.crossings)
+        return [own.astype(int) for own in sizes]
 
     def sizes(self, names: tuple[str, ...]) -> tuple[int, ...]:
         """How many levels each of the factors has."""

@@ -1,12 +1,16 @@
 """What may be wrong with data that can be analysed: codes for "missing", and rows that are not independent."""
 
 import re
+from collections.abc import Iterable, Iterator
+from datetime import date
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..aliases import Array
-from ..io.columns import Levels, label, tidy
+from ..io.columns import Levels, holds_numbers, label, tidy
 from ..io.spelling import MISSING_NUMBERS
 from ..message import Message, alert
 from ..numerics import inf_where_too_large
@@ -34,6 +38,11 @@ _SEARCHED_COLUMNS = 20
 _FEWEST_NAMED_IDS = 3  # two values under a name such as "patient" are a yes and a no
 _FEWEST_UNNAMED_IDS = 6  # fewer would fit the pattern of subjects by chance
 _FEWEST_ROWS_PER_ID = 1.9  # two visits each, allowing for a few dropouts
+_NEAR_EQUAL = 0.6  # the mean over the largest count. A study measures its subjects about equally often
+_MOST_SUSPECTS = 2  # each costs a mixed model
+
+_CLOCK_NAME = re.compile(r"(?i)time|date|year|quarter|month|week|day|hour|period|t|날짜|연도|시점")
+_ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?\b")
 
 
 def suspect_codes(columns: dict[str, Array], labels: pd.Index) -> list[Message]:
@@ -71,14 +80,27 @@ def suspect_levels(factors: dict[str, Levels]) -> list[Message]:
     return notes
 
 
-def repeating_ids(frame: pd.DataFrame, plan: Plan, predictors: dict[str, Array]) -> list[Message]:
-    """The first unused column whose values repeat, and which is named like a subject id or behaves like one."""
-    used = {name.casefold() for name in (*plan.formula.variables, *predictors, plan.outcome)}
-    can_search = len(predictors) > 1 and len(frame) <= _SEARCHED_ROWS
+class SuspectId(NamedTuple):
+    name: str
+    codes: Array  # -1 for a missing value
+    note: Message | None  # where its name or its pattern alone is reason enough to speak up
+
+
+def _unused_columns(frame: pd.DataFrame, plan: Plan, used: Iterable[str]) -> Iterator[tuple[int, str]]:
+    outcome_columns = plan.formula.outcome.columns if plan.formula.outcome else ()
+    taken = {name.casefold() for name in (*plan.formula.variables, *used, *outcome_columns)}
     for position, name in enumerate(map(tidy, frame.columns)):
+        if name.casefold() not in taken:
+            yield position, name
+
+
+def repeating_ids(frame: pd.DataFrame, plan: Plan, predictors: dict[str, Array]) -> list[SuspectId]:
+    """The unused columns whose values repeat, and which are named like a subject id or behave like one."""
+    can_search = len(frame) <= _SEARCHED_ROWS
+    suspects = []
+    for position, name in _unused_columns(frame, plan, predictors):
         is_named_like_id = _ID_NAME.search(name) is not None
-        is_searched = can_search and position < _SEARCHED_COLUMNS
-        if name.casefold() in used or not (is_named_like_id or is_searched):
+        if not (is_named_like_id or (can_search and position < _SEARCHED_COLUMNS)):
             continue
         try:
             ids, distinct = pd.factorize(frame.iloc[:, position])
@@ -87,24 +109,45 @@ def repeating_ids(frame: pd.DataFrame, plan: Plan, predictors: dict[str, Array])
         counts = np.bincount(ids[ids >= 0], minlength=1)
         if len(counts) < _FEWEST_NAMED_IDS or counts.max() == 1:
             continue
-        if is_named_like_id or _marks_subjects(ids, counts, predictors):
+        is_measurement = distinct.dtype.kind == "f" and (distinct != np.round(distinct)).any()
+        signs = 0 if is_measurement else _signs_of_subjects(ids, counts, predictors)
+        if is_named_like_id or signs == 2:
             example = label(distinct[counts.argmax()])
-            return [alert("repeating_id", name=name, ids=len(counts), example=example, times=int(counts.max()))]
-    return []
+            note = alert("repeating_id", name=name, ids=len(counts), example=example, times=int(counts.max()))
+            return [SuspectId(name, ids, note)]
+        if signs and counts.mean() >= _NEAR_EQUAL * counts.max():
+            suspects.append(SuspectId(name, ids, None))
+    return suspects[:_MOST_SUSPECTS]
 
 
-def _marks_subjects(ids: Array, counts: Array, predictors: dict[str, Array]) -> bool:
-    """Whether one predictor is fixed for each id, like a group, while each id takes the values of another once."""
+def _signs_of_subjects(ids: Array, counts: Array, predictors: dict[str, Array]) -> int:
+    """Up to two: a predictor is fixed for each id, like a group; each id takes the values of one once, like visits."""
     if len(counts) < _FEWEST_UNNAMED_IDS or counts.mean() < _FEWEST_ROWS_PER_ID:
-        return False
+        return 0
     has_group = False
     has_visits = False
     for values in predictors.values():
         codes = pd.factorize(values)[0] + 1  # from 1, with 0 for a missing value
         level_count = codes.max()
         pair_count = len(np.unique(ids * (level_count + 1) + codes))  # distinct pairs of id and value
-        if pair_count == len(counts):
+        if pair_count == len(counts) > level_count:
             has_group = True
         if pair_count == len(ids) and level_count <= counts.max():
             has_visits = True
-    return has_group and has_visits
+    return has_group + has_visits
+
+
+def clocks(frame: pd.DataFrame, plan: Plan, predictors: Iterable[str]) -> dict[str, Array]:
+    """The index and the unused columns that hold dates, or numbers under a name such as "year", as numbers."""
+    columns = {tidy(frame.index.name or "date"): frame.index.to_series()} if frame.index.dtype.kind == "M" else {}
+    for position, name in islice(_unused_columns(frame, plan, predictors), _SEARCHED_COLUMNS):
+        columns[name] = frame.iloc[:, position]
+    times = {}
+    for name, values in columns.items():
+        first = values.iloc[0]
+        if isinstance(first, date) or (isinstance(first, str) and _ISO_DATE.match(first)):
+            moments = pd.to_datetime(values, errors="coerce", format="ISO8601", utc=True)
+            times[name] = (moments - moments.min()).dt.total_seconds().to_numpy(float)
+        elif _CLOCK_NAME.fullmatch(name) and holds_numbers(values):
+            times[name] = values.to_numpy(float, na_value=np.nan)
+    return {name: values for name, values in times.items() if np.isfinite(values).all()}

@@ -65,7 +65,7 @@ def _result(setter: Typesetter, result: Result) -> Iterator[Block]:
     if len(findings) > _MOST_SENTENCES:
         findings = [finding for finding in findings if finding.significant][:_MOST_SENTENCES]
     for finding in findings:
-        yield Paragraph(wording.text(*about_term(finding, result.plan.outcome)))
+        yield Paragraph(wording.text(*about_term(finding, result)))
     if result.findings:
         yield tables.tests(setter, result)
     if result.plan.reads_as_regression:

@@ -4,6 +4,7 @@ from functools import partial
 from math import isnan, nan
 
 from ..analysis.result import Result
+from ..followups.records import Records, column, stacked
 from ..message import Message, message
 from .blocks import Table, Text
 from .numbers import degrees, fixed, p_value, places_for, share
@@ -14,11 +15,15 @@ _share3 = partial(share, places=3)
 
 
 def descriptives(setter: Typesetter, result: Result) -> Table:
-    records = result.descriptives
+    first, *others = result.descriptives_by_term
+    records = first
+    if others:  # in one table, with a column that names each group
+        groups = [message("cell.levels", cell=part.cell(i)) for part in (first, *others) for i in range(len(part))]
+        records = Records({"group": column(groups), **stacked([part.columns for part in (first, *others)])})
     shown, cut = setter.cut(records, "descriptives")
     places = places_for(*(scale / 2 for scale in or_else(records["sd"], records["mean"])))
     columns = [
-        *setter.keys(shown),
+        *([setter.labels("head.group", shown["group"])] if others else setter.keys(shown)),
         setter.numbers("head.n", shown["n"], degrees),
         *(setter.amounts(f"head.{name}", shown[name], places) for name in ("mean", "sd", "se", "median")),
         setter.intervals(shown, places),

@@ -53,4 +53,6 @@ def _size(outline: Outline) -> Message:
     if not plan.coded:
         return total
     key = "count.in_groups" if len(plan.coded) == 1 else "count.in_cells"
-    return message(key, total=total, sizes=span(outline.smallest_cell, outline.largest_cell))
+    if len(plan.crossings) > 1:
+        key = "count.in_levels"
+    return message(key, total=total, sizes=span(outline.smallest_group, outline.largest_group))

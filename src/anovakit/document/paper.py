@@ -11,7 +11,7 @@ from ..formula.terms import Term
 from ..message import message
 from .blocks import Text
 from .overview import design_name, read_back
-from .sentences import about_follow_up, about_term, about_whole_model
+from .sentences import about_df, about_follow_up, about_term, about_whole_model
 from .wording import Wording
 
 
@@ -19,11 +19,11 @@ def results_paragraphs(result: Result, wording: Wording, terms: Sequence[Term] |
     """A paragraph for each of the terms; for all of them, one on the test before those."""
     paragraphs = []
     if terms is None:
-        opening = [message("used", method=result.method_title), *result.cautions, *about_whole_model(result)]
-        paragraphs.append(opening)
+        used = [message("used", method=result.method_title), *about_df(result, wording)]
+        paragraphs.append([*result.cautions, *used, *about_whole_model(result)])
     for term in terms or result.plan.terms:
         finding = result.findings[term]
-        sentences = about_term(finding, result.plan.outcome)
+        sentences = about_term(finding, result)
         for follow_up in finding.follow_ups:
             sentences += about_follow_up(follow_up, result)
         paragraphs.append(sentences)
@@ -36,7 +36,11 @@ def methods_paragraph(result: Result, wording: Wording) -> Text:
     sentences += [note for note in result.notes if note.for_paper]
     if ran := dict.fromkeys(check.name for check in result.checks if check.ran):
         sentences.append(message("methods.checks", checks=[message(f"check.{name}") for name in ran]))
-    sentences += [message("methods.independence", assumed=result.independence), *result.decisions]
+    sentences += [
+        message("methods.independence", assumed=result.independence),
+        *result.decisions,
+        *about_df(result, wording),
+    ]
     follow_ups = [follow_up for finding in result.findings.values() for follow_up in finding.follow_ups]
     if procedures := dict.fromkeys(item.pairs.procedure for item in follow_ups if isinstance(item, PairsFollowUp)):
         sentences.append(message("methods.pairs", procedures=[message(f"procedure.{name}") for name in procedures]))

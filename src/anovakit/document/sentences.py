@@ -9,6 +9,7 @@ from ..analysis.result import Result
 from ..followups.records import Row
 from ..message import Message, message
 from .numbers import places_for
+from .wording import Wording
 
 _MOST_LISTED = 15  # pairs or levels in one sentence
 _MOST_DISAGREEMENTS = 3
@@ -24,31 +25,49 @@ def _size(size: Size) -> Message:
     return message("size.approximate" if size.is_approximate else "size.interval", **size._asdict())
 
 
-def _verdict(significant: bool, correction: str = "none") -> Message:
+def _verdict(significant: bool, correction: str = "none", is_named_for_it: bool = False) -> Message:
     if correction == "none":
         return message("verdict", significant=significant)
+    if correction == "box":
+        return message("verdict" if is_named_for_it else "verdict.box", significant=significant)
     return message("verdict.corrected", significant=significant, correction=message(f"correction.{correction}"))
 
 
-def about_term(finding: Finding, outcome: str) -> list[Message]:
+def about_term(finding: Finding, result: Result) -> list[Message]:
     """The test of a term, and the direction of a single difference or slope."""
     term = finding.term
+    outcome = result.plan.outcome
     if isnan(finding.test.p):
         return [message("finding.untested", term=term)]
     facts = {
         "claim": message(f"claim.{finding.claim}", term=term, outcome=outcome, inner=term[-1], parents=finding.parents),
-        "verdict": _verdict(finding.significant, finding.test.correction),
+        "verdict": _verdict(finding.significant, finding.test.correction, result.plan.is_one_way),
         "test": _test(finding.test),
         "size": _size(finding.size),
     }
     if finding.held_at_zero:
-        return [message("finding.at_zero", covariates=finding.held_at_zero, **facts)]
+        return [message("finding.at_zero", covariates=finding.held_at_zero, **facts), *_dissent(finding)]
     sentences = [message("finding", **facts)]
     if isinstance(finding.estimate, Slope):
         sentences.append(_slope(finding.estimate))
     if isinstance(finding.estimate, Difference) and finding.claim != "zero":
         sentences.append(_difference(finding.estimate, outcome))
-    return sentences
+    return [*sentences, *_dissent(finding)]
+
+
+def _dissent(finding: Finding) -> list[Message]:
+    """The other methods that come to the other verdict."""
+    return [
+        message(
+            "dissent",
+            method=other.title,
+            difference=message(f"rival.{other.name}"),
+            significant=not finding.significant,
+            test=_test(other.test),
+        )
+        for other in finding.alternatives()
+        if other.title and not other.agrees
+    ]
 
 
 def _slope(slope: Slope) -> Message:
@@ -128,8 +147,8 @@ def about_whole_model(result: Result) -> list[Message]:
         return []
     fit = result.goodness
     statistics = [message("overall.r2", **fit)]
-    if not isnan(fit["p"]):
-        statistics.append(message("test.F", statistic=fit["F"], **fit))
+    if (test := result.overall_test) and not isnan(test.p):
+        statistics.append(message("overall.box", test=_test(test)) if test.correction == "box" else _test(test))
     key = "overall" if result.outline.has_constant else "overall.uncentred"
     return [message(key, percent=100 * fit["r2"], outcome=plan.outcome, statistics=statistics)]
 
@@ -149,3 +168,9 @@ def about_robustness(result: Result) -> list[Message]:
     if len(against) > _MOST_DISAGREEMENTS:
         parts.append(message("robust.depends.more", count=len(against) - _MOST_DISAGREEMENTS))
     return [message("robust.depends", parts=parts)]
+
+
+def about_df(result: Result, wording: Wording) -> list[Message]:
+    """Where the method's df are fractions, what they are estimated from."""
+    key = f"{result.method_title.key}.df"
+    return [message(key)] if wording.knows(key) else []

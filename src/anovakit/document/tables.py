@@ -17,20 +17,22 @@ _BORROWS_INTERVALS = ("holm", "fdr_bh")
 def _test_columns(setter: Typesetter, result: Result, tests: Records) -> list[Column]:
     method = result.method
     has_two_df = any(map(degrees, tests["df2"]))
+    # For one factor, Box's approximation is a test with a name of its own, which heads the table.
+    corrections = ["none" if name == "box" and result.plan.is_one_way else name for name in tests["correction"]]
     return [
         setter.numbers(f"symbol.{method.statistic}", tests["statistic"]),
         setter.numbers("head.df1" if has_two_df else "head.df", tests["df1"], degrees),
         setter.numbers("head.df2", tests["df2"], degrees),
         setter.p_values(tests["p"]),
         setter.numbers(f"size.{method.effect_size}", tests["effect_size"], partial(share, places=3)),
-        setter.labels("head.correction", [message(f"correction.{name}") for name in tests["correction"]]),
+        setter.labels("head.correction", [message(f"correction.{name}") for name in corrections]),
     ]
 
 
 def tests(setter: Typesetter, result: Result) -> Table:
     key = result.method_title.key
     columns = [setter.labels("head.term", result.table["term"]), *_test_columns(setter, result, result.table)]
-    notes = [message(f"{key}.note")] if setter.wording.knows(f"{key}.note") else []
+    notes = [message(f"{key}.{part}") for part in ("df", "note") if setter.wording.knows(f"{key}.{part}")]
     return setter.table(message(f"{key}.title"), columns, *notes)
 
 

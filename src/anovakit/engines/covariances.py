@@ -3,13 +3,15 @@
 `rows` is (n, rank + 1): the orthonormal design, and last the outcome, scaled to a residual variance of 1.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import spsolve
+from scipy.sparse.linalg import splu
 
 from ..aliases import Array
+from ..design.reduce import equal_cells
 from ..design.study import Study
 from ..errors import AnovakitError, listing
 from .clusters import Effects, effects_of, random_stacks, sparse_design, subject_cells, unstructured_stacks
@@ -71,8 +73,7 @@ def random_terms(study: Study, rows: Array) -> Solution:
     """A covariance matrix for each random term, and one residual variance."""
     effects = [effects_of(study, term) for term in study.plan.formula.random]
     _refuse_fixed_twins(effects, rows[:, :-1])
-    z = sparse_design(effects)
-    stacks = random_stacks(effects, z, rows)
+    stacks = random_stacks(effects, sparse_design(effects), rows)
     advice = (
         f"Simplify the random terms of {listing((term.name for term in effects), quote='`')}: remove a slope or a "
         "grouping, and check that each group has several rows that differ."
@@ -84,13 +85,44 @@ def random_terms(study: Study, rows: Array) -> Solution:
     components = [_component(term, matrix, variance) for term, matrix in zip(effects, matrices, strict=True)]
     components.append(Component("Residual", ("",), residual, (len(rows),), variance))
 
-    # The predicted effects are G Z' V^-1 r = (G Z'Z + sigma^2 I)^-1 G Z' r, which holds for a singular G too.
+    errors = _less_random_effects(effects, matrices, variance, _marginal_residuals(rows, optimum))
+    return Solution(optimum, components, errors, np.full(len(rows), np.sqrt(variance)))
+
+
+def _less_random_effects(effects: list[Effects], matrices: list[Array], variance: float, values: Array) -> Array:
+    """sigma^2 V^-1 r. The predicted effects are (G Z'Z + sigma^2 I)^-1 G Z' r, which holds for a singular G too."""
+    z = sparse_design(effects)
     blocks = [sparse.kron(sparse.eye_array(term.count), matrix) for term, matrix in zip(effects, matrices, strict=True)]
     g = sparse.block_diag(blocks)
-    marginal = _marginal_residuals(rows, optimum)
     system = g @ (z.T @ z) + variance * sparse.eye_array(z.shape[1])
-    predicted = spsolve(system.tocsc(), g @ (z.T @ marginal))
-    return Solution(optimum, components, marginal - z @ predicted, np.full(len(rows), np.sqrt(variance)))
+    return np.asarray(values - z @ splu(system.tocsc()).solve(g @ (z.T @ values)))
+
+
+def cluster_sums(study: Study, components: Sequence[Component], x: Array, residuals: Array) -> Array:
+    """(clusters, rank, rank + 1) each cluster's X' V^-1 [X e], for the fitted covariance V."""
+    assert study.clusters is not None
+    values = np.column_stack([x, residuals])
+    *random, residual = components
+    if study.plan.unstructured:
+        weighted = np.empty_like(values)
+        position = subject_cells(study)
+        patterns, of_subject = np.unique(position >= 0, axis=0, return_inverse=True)
+        for i, seen in enumerate(patterns):
+            rows = position[of_subject == i][:, seen]
+            weighted[rows] = np.linalg.inv(residual.matrix[seen][:, seen]) @ values[rows]
+    else:
+        effects = [effects_of(study, term) for term in study.plan.formula.random]
+        inverses = [np.linalg.inv(term.back) for term in effects]
+        matrices = [inverse @ part.matrix @ inverse.T for inverse, part in zip(inverses, random, strict=True)]
+        weighted = _less_random_effects(effects, matrices, residual.contribution, values) / residual.contribution
+
+    order = study.clusters.argsort(kind="stable")
+    sizes = np.bincount(study.clusters)
+    sums = np.empty((len(sizes), x.shape[1], values.shape[1]))
+    for which, rows, shape in equal_cells(sizes):
+        own = order[rows].reshape(shape)
+        sums[which] = x[own].mT @ weighted[own]
+    return sums
 
 
 def _component(term: Effects, matrix: Array, residual_variance: float) -> Component:

@@ -84,7 +84,7 @@ class PooledFit(Fit):
 
     def measurement_variance(self, means: Margins) -> Array:
         weights = means.within @ self.design.study.cells.basis.T
-        return weights @ self.cell_variances
+        return (weights @ self.cell_variances).clip(0)
 
     def residuals(self) -> Residuals:
         return self.residuals_against(self.cell_variances, np.array(self.df))

@@ -10,6 +10,7 @@ from ..numerics import nan_where_undefined
 from .covariances import random_terms, unstructured
 from .fit import Component, Fit, FRatio, Hypothesis, Residuals, trace
 from .least_squares import PooledFit
+from .reml import Criterion
 
 _SAME_DF = 1e-6  # df that differ by less are equal, as in a balanced design
 
@@ -19,12 +20,18 @@ class MixedFit(Fit):
     spread: Array  # (rank, rank) covariance of the coefficients
     slopes: Array  # (K, rank, rank) its derivatives in the variance parameters
     uncertainty: Array  # (K, K) covariance of those parameters
-    inflated: Array | None  # Kenward and Roger's covariance, where their method is used
+    criterion: Criterion  # at the optimum, for the outcome divided by `unit`
+    unit: float
     components: tuple[Component, ...]  # the residual's is last
     deviance: float  # -2 log restricted likelihood, for the orthonormal design
     errors: Array  # (n,) residuals less the random effects
     error_sd: Array  # (n,)
     error_df: float  # of the least-squares fit
+    marginal: Array  # (n,) residuals from the fixed part alone
+    inflated: Array | None = None  # Kenward and Roger's covariance, where their method is used
+
+    def with_kenward_roger(self) -> "MixedFit":
+        return replace(self, inflated=self.criterion.inflated(self.uncertainty) * self.unit**2)
 
     @property
     def _reported(self) -> Array:
@@ -98,7 +105,7 @@ def _quadratic_forms(rows: Array, matrix: Array) -> Array:
     return ((rows @ matrix) * rows).sum(1)
 
 
-def mixed_fit(start: PooledFit, kenward_roger: bool) -> MixedFit:
+def mixed_fit(start: PooledFit) -> MixedFit:
     """Refit the least-squares residuals by REML, so that neither an offset nor the units matter."""
     design = start.design
     unit = float(np.sqrt(start.sigma[0, 0, 0]))
@@ -119,10 +126,12 @@ def mixed_fit(start: PooledFit, kenward_roger: bool) -> MixedFit:
         spread=spread * unit**2,
         slopes=spread @ criterion.first[:, :-1, :-1] @ spread * unit**2,
         uncertainty=uncertainty,
-        inflated=criterion.inflated(uncertainty) * unit**2 if kenward_roger else None,
+        criterion=criterion,
+        unit=unit,
         components=tuple(components),
         deviance=criterion.value + start.df * np.log(2 * np.pi * unit**2),
         errors=solution.errors * unit,
         error_sd=solution.error_sd * unit,
         error_df=start.df,
+        marginal=rows @ np.append(-criterion.beta, 1) * unit,
     )

@@ -10,13 +10,15 @@ import numpy as np
 from ..aliases import Array
 from ..design.matrix import Design
 from ..design.study import Study
-from ..formula.terms import Term
+from ..design.timeline import Timeline, timeline
+from ..formula.terms import RandomTerm, Term
 from ..numerics import quotient
 from ..options import Options
 from . import repeated
 from .fit import Fit, Hypothesis, trace
 from .hypotheses import term_hypotheses
 from .least_squares import least_squares
+from .row_sums import RowSums
 from .sphericity import Sphericity, sphericity
 
 _ROWS_A_PARAMETER = 4  # with fewer, blocks count as small
@@ -45,11 +47,22 @@ class Model:
         self.design = Design(study)
         self.pooled = least_squares(self.design, study.cells)
         self.fits: dict[object, Fit] = {}  # each method keeps its fit here
+        self.tests: dict[object, object] = {}  # and its tests of the terms
+        self.row_sums: RowSums | None = None  # from a second pass, where the rows stay in their engine
         self._sphericity: dict[bytes, Sphericity] = {}
 
     @cached_property
     def hypotheses(self) -> dict[Term, Hypothesis]:
         return term_hypotheses(self.design, self.options.ss_type)
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        return timeline(self.study)
+
+    def with_random_terms(self, random: Iterable[RandomTerm]) -> "Model":
+        """The model with these in place of its own."""
+        formula = replace(self.plan.formula, random=tuple(random))
+        return Model(replace(self.study, plan=replace(self.plan, formula=formula)), self.options)
 
     def with_terms(self, added: Iterable[Term]) -> "Model":
         """The model with further terms, which must need no new product of covariates."""
@@ -99,7 +112,9 @@ class Model:
         stratum = hypothesis.within.tobytes()
         if stratum not in self._sphericity:
             covariance = self.pooled.error_covariance(hypothesis)
-            self._sphericity[stratum] = sphericity(covariance, self.pooled.df, hypothesis.within.shape[1])
+            # SPSS keeps Huynh and Feldt's own formula, which counts the subjects.
+            subjects = self.study.n if self.options.like == "spss" else None
+            self._sphericity[stratum] = sphericity(covariance, self.pooled.df, hypothesis.within.shape[1], subjects)
         return self._sphericity[stratum]
 
     @cached_property

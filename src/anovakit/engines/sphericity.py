@@ -22,15 +22,15 @@ class Sphericity(NamedTuple):
 
 
 @nan_where_undefined
-def sphericity(covariance: Array, df: float, cells: int) -> Sphericity:
+def sphericity(covariance: Array, df: float, cells: int, subjects: int | None = None) -> Sphericity:
     """From the (m, d, d) covariance of d orthonormal contrasts among `cells` cells, on `df` degrees of freedom."""
     d = covariance.shape[1]
     scaled = covariance / (trace(covariance) / d)[:, None, None]  # its eigenvalues average 1
     gg = d / np.square(scaled).sum((1, 2))  # Greenhouse and Geisser: tr(S)^2 / (d tr(S^2))
 
-    # Huynh and Feldt, with Lecoutre's (1991) correction for groups.
+    # Huynh and Feldt; unless `subjects` is given, with Lecoutre's (1991) correction for groups.
     room = df - d * gg
-    hf = np.clip(((df + 1) * d * gg - 2) / (d * room), gg, 1)
+    hf = np.clip(((subjects or df + 1) * d * gg - 2) / (d * room), gg, 1)
     without_room = 1 if df > 1 else gg
     hf = np.where(room > _ROUNDING, hf, without_room)
 

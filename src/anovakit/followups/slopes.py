@@ -24,6 +24,11 @@ def slopes(model: Model, method: Method, covariate: str | None, by: Names, pairs
     factors = (modelled or plan.factors) if by is None else factors_named(model.study, by)
     if not set(factors) <= set(modelled):
         model = _with_separate_slopes(model, own_terms, factors)
+        if obstacle := method.obstacle(model):
+            raise AnovakitError(
+                f"With a slope in each group, `{plan.outcome}` {obstacle.complaint(0)}, so the report's robust errors "
+                'cannot be computed. Put the interaction into the formula, or pass `method="classical"`.'
+            )
     derivative = _derivative(model.study.covariates, name)
 
     if pairs:

@@ -7,7 +7,7 @@ catalogue that start with `method.<name>`.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -64,7 +64,7 @@ class Method(ABC):
     name: ClassVar[str]  # in `method=` and in the column `test`
     needs: ClassVar[str]  # completes "`method=...` needs", for a design that it does not suit
     compares: ClassVar[Literal["means", "ranks"]] = "means"
-    statistic: ClassVar[str] = "F"  # picks the catalogue's `test.<statistic>`
+    statistic: ClassVar[str] = "F"  # picks the catalogue's `symbol.<statistic>`
     effect_size: ClassVar[str] = "eta2_partial"
     pair_style: ClassVar[str] = "t"  # picks the catalogue's `pairs.<pair_style>`
     assumes_normality: ClassVar[bool] = True
@@ -103,7 +103,9 @@ class Method(ABC):
         return Tests(unknown, np.zeros(model.outcomes), unknown, unknown, no_correction(model), unknown)
 
     def test_terms(self, model: Model) -> dict[Term, Tests]:
-        return {term: self.test(model, hypothesis) for term, hypothesis in model.hypotheses.items()}
+        if self not in model.tests:
+            model.tests[self] = {term: self.test(model, hypothesis) for term, hypothesis in model.hypotheses.items()}
+        return cast(dict[Term, Tests], model.tests[self])
 
     @property
     def for_estimates(self) -> "Method":
@@ -119,9 +121,17 @@ class Method(ABC):
         """The terms under this method's other settings, by their name in `Report.sensitivity`."""
         return {}
 
+    def test_kind(self, model: Model) -> str:
+        """Picks the catalogue's `test.<kind>`."""
+        return self.statistic
+
     def title(self, model: Model) -> str:
         """The key of its name in the catalogue."""
         return f"method.{self.name}"
+
+    def family_title(self, model: Model) -> str:
+        """The same, where it is only spoken of and has not been run."""
+        return self.title(model)
 
     def remarks(self, model: Model, tests: dict[Term, Tests]) -> list[Message]:
         """What it did to particular terms of the first outcome, and why."""

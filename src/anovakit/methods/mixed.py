@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ..design.study import Study
 from ..engines.distributions import f_tail
@@ -16,6 +16,8 @@ from .rscript import RPairs, RScript
 
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
+
+    from ..engines.mixed_effects import MixedFit
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,10 @@ class Mixed(Method):
     def _fit(self, model: Model) -> Fit:
         from ..engines.mixed_effects import mixed_fit
 
-        return mixed_fit(model.pooled, self.kenward_roger)
+        return Mixed().mixed_fit(model).with_kenward_roger() if self.kenward_roger else mixed_fit(model.pooled)
+
+    def mixed_fit(self, model: Model) -> "MixedFit":
+        return cast("MixedFit", self.fit(model))
 
     def _test(self, model: Model, hypothesis: Hypothesis) -> Tests:
         statistic, df1, df2 = self.fit(model).test(hypothesis)
@@ -49,14 +54,11 @@ class Mixed(Method):
         return [statement("kenward_roger")] if self.kenward_roger else []
 
     def native(self, model: Model) -> "ResultsWrapper":
-        from ..engines.mixed_effects import MixedFit
         from ..engines.native import mixed_results
 
         if model.plan.unstructured:  # which statsmodels cannot fit
             return super().native(model)
-        fit = self.fit(model)
-        assert isinstance(fit, MixedFit)
-        return mixed_results(model.study, fit)
+        return mixed_results(model.study, self.mixed_fit(model))
 
     def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
         plan = script.model.plan

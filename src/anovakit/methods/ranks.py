@@ -10,18 +10,23 @@ from scipy import stats
 
 from ..aliases import Array
 from ..design.margins import Margins
-from ..design.reduce import summarise
+from ..design.reduce import cell_starts, summarise
 from ..design.study import Study
+from ..engines import rank_distributions
 from ..engines.distributions import f_tail
 from ..engines.effect_sizes import eta_interval
 from ..engines.fit import Estimates, Hypothesis
 from ..engines.least_squares import PooledFit, least_squares
 from ..engines.model import Model
+from ..formula.terms import Term
+from ..message import Message, statement
 from .classical import Classical
 from .method import Comparisons, Method, Tests, no_correction
 from .rscript import RPairs, RScript
 
 _EXACT_PAIRS = 50  # from here on, R's signed-rank test is the normal approximation
+_MOST_SHUFFLED = 200  # values; among more, one small group hardly moves the statistic
+_FEW_SUBJECTS = {2: 49, 3: 9, 4: 6}  # by the number of levels. With two, this is the sign test
 _TIE_DIGITS = 10  # so that 0.3 - 0.2 ties with 0.2 - 0.1
 
 
@@ -39,6 +44,33 @@ class Ranks(Method):
     def _largest_statistic(self, model: Model, df: int) -> int:
         """What the statistic would be for perfect agreement; the effect size is its share of that."""
 
+    @abstractmethod
+    def _is_small(self, study: Study) -> bool:
+        """Whether the statistic is too coarse for chi-squared, by the sizes that Siegel (1956) tabulates."""
+
+    @abstractmethod
+    def _is_counted(self, study: Study) -> bool:
+        """Whether the exact p counts every arrangement, or else a fixed sample of them."""
+
+    @abstractmethod
+    def _exact_p(self, study: Study, ranks: Array) -> float:
+        """From one outcome's (n, w) doubled ranks."""
+
+    def test_kind(self, model: Model) -> str:
+        if not self._is_small(model.study):
+            return self.statistic
+        return f"{self.statistic}.{'exact' if self._is_counted(model.study) else 'permuted'}"
+
+    def remarks(self, model: Model, tests: dict[Term, Tests]) -> list[Message]:
+        if not self._is_small(model.study):
+            return []
+        key = "ranks.exact" if self._is_counted(model.study) else "ranks.permuted"
+        return [statement(key, shuffles=rank_distributions.SHUFFLES)]
+
+    def _r_note(self, study: Study) -> Iterator[str]:
+        if self._is_small(study):
+            yield "# R's p is from chi-squared. With so few values, the report's is from the permutation distribution."
+
     def _fit(self, model: Model) -> PooledFit:
         cells = model.study.cells
         ranks, variance = self._ranks(model.study.bound.rows.y)
@@ -49,6 +81,10 @@ class Ranks(Method):
         ratio = self.fit(model).test(hypothesis)
         chi2 = ratio.value * hypothesis.df
         p = f_tail(ratio.value, ratio.df1, np.inf)
+        if self._is_small(model.study):
+            doubled, _ = self._ranks(model.study.bound.rows.y)
+            exact = [self._exact_p(model.study, (2 * ranks).astype(int)) for ranks in doubled]
+            p = np.where(np.isnan(p), np.nan, exact)
         size = chi2 / self._largest_statistic(model, hypothesis.df)
         return Tests(chi2, ratio.df1, np.full(model.outcomes, np.nan), p, no_correction(model), size)
 
@@ -85,6 +121,19 @@ class Kruskal(Ranks):
     def _largest_statistic(self, model: Model, df: int) -> int:
         return model.study.n - 1
 
+    def _is_small(self, study: Study) -> bool:
+        sizes = study.cells.n
+        return bool(sizes.min() < 5 or study.n <= 15) and study.n <= _MOST_SHUFFLED
+
+    def _is_counted(self, study: Study) -> bool:
+        return rank_distributions.is_counted_between(study.cells.n.tolist())
+
+    def _exact_p(self, study: Study, ranks: Array) -> float:
+        sizes = study.cells.n.tolist()
+        sums = np.add.reduceat(ranks[:, 0], cell_starts(study.cells.n))
+        distribution = rank_distributions.between(tuple(np.sort(ranks[:, 0]).tolist()), tuple(sorted(sizes)))
+        return distribution.p(float(rank_distributions.squares(sums, sizes)))
+
     def compare(self, model: Model, means: Margins, first: Array, second: Array) -> Comparisons:
         """Dunn's (1964) z, with r = z / sqrt(N)."""
         comparisons = super().compare(model, means, first, second)
@@ -92,6 +141,7 @@ class Kruskal(Ranks):
 
     def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
         yield from script.classical_table()
+        yield from self._r_note(script.model.study)
         yield f"print(kruskal.test({script.one_way_formula}, d))"
         yield f'summary(PMCMRplus::kwAllPairsDunnTest({script.one_way_formula}, d, p.adjust.method = "holm"))'
         yield from script.coefficients("summary(update(fit))")
@@ -115,6 +165,17 @@ class Friedman(Ranks):
     def _largest_statistic(self, model: Model, df: int) -> int:
         return model.study.n * df
 
+    def _is_small(self, study: Study) -> bool:
+        levels = len(study.cells.basis)
+        return study.n <= _FEW_SUBJECTS.get(levels, 5) and study.n * levels <= _MOST_SHUFFLED
+
+    def _is_counted(self, study: Study) -> bool:
+        return rank_distributions.is_counted_within(len(study.cells.basis))
+
+    def _exact_p(self, study: Study, ranks: Array) -> float:
+        patterns = tuple(sorted(map(tuple, np.sort(ranks, axis=1).tolist())))
+        return rank_distributions.within(patterns).p(float(rank_distributions.squares(ranks.sum(0), study.n)))
+
     def compare(self, model: Model, means: Margins, first: Array, second: Array) -> Comparisons:
         """Each pair is ranked by itself, so that no third level decides between two."""
         y = model.study.bound.rows.y[0]
@@ -126,6 +187,7 @@ class Friedman(Ranks):
     def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
         yield from script.classical_table()
         factor = script.names[script.model.plan.factors[0]]
+        yield from self._r_note(script.model.study)
         yield f"print(friedman.test({script.one_way_formula} | unit, d))"
         yield f"print(pairwise.wilcox.test(d${script.outcome}, d${factor}, paired = TRUE))"
 

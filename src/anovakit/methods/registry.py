@@ -1,16 +1,26 @@
-"""The methods that `method=` can name."""
+"""The methods that `method=` can name. Where two share a name, they suit different designs."""
 
 from typing import Literal, TypeAlias
 
+from .autoregressive import Autoregressive
 from .classical import Classical
+from .clustered import Clustered, ClusteredMixed
 from .method import Method
 from .permutation import Permutation
 from .ranks import Friedman, Kruskal
 from .sandwich import Sandwich
 from .welch import Welch
 
-MethodName: TypeAlias = Literal["auto", "classical", "welch", "kruskal", "friedman", "hc3", "permutation"]
+MethodName: TypeAlias = Literal["auto", "classical", "welch", "kruskal", "friedman", "hc3", "cr2", "ar1", "permutation"]
 
-METHODS: dict[str, Method] = {
-    method.name: method for method in (Classical(), Welch(), Kruskal(), Friedman(), Permutation(), Sandwich())
-}
+METHODS: tuple[Method, ...] = (
+    Classical(),
+    Welch(),
+    Kruskal(),
+    Friedman(),
+    Permutation(),
+    Sandwich(),
+    Clustered(),
+    ClusteredMixed(),
+    Autoregressive(),
+)

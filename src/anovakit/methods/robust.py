@@ -1,4 +1,4 @@
-"""What Welch's and the sandwich's tests share: least-squares estimates, with variances that are not pooled."""
+"""What the robust tests share: the estimates of an ordinary fit, with a covariance that assumes less."""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -9,12 +9,11 @@ import numpy as np
 from ..aliases import Array
 from ..design.margins import Margins
 from ..engines.distributions import f_tail
-from ..engines.fit import Fit, FRatio, Hypothesis, Residuals, trace
-from ..engines.least_squares import PooledFit
+from ..engines.fit import Component, Fit, FRatio, Hypothesis, Residuals, trace
 from ..engines.model import Model
 from ..formula.terms import Term
 from ..message import Message, message, statement
-from ..numerics import nan_where_undefined
+from ..numerics import nan_where_undefined, quotient
 from .method import Method, Tests
 
 
@@ -25,7 +24,7 @@ class RobustFit(Fit):
     Box's approximation needs only its trace, and serves there.
     """
 
-    pooled: PooledFit
+    ordinary: Fit
 
     @abstractmethod
     def unsteadiness(self, hypothesis: Hypothesis) -> float:
@@ -35,29 +34,57 @@ class RobustFit(Fit):
     def _trace_df(self, hypothesis: Hypothesis, total: Array) -> Array:
         """The df of `total`, the trace of the hypothesis's covariance."""
 
+    def _balanced(self, hypothesis: Hypothesis) -> Hypothesis:
+        """The same hypothesis in contrasts that the ordinary fit takes to be independent and equally precise."""
+        return hypothesis
+
     @nan_where_undefined
     def box(self, hypothesis: Hypothesis) -> FRatio:
         """Box (1954): the sum of squares over its expectation tr(V), on tr(V)^2 / tr(V^2) df."""
+        hypothesis = self._balanced(hypothesis)
         covariance = self.covariance(hypothesis.functions)
         total = trace(covariance)
         df1 = total**2 / np.square(covariance).sum((1, 2))
-        return FRatio(self.pooled.sum_of_squares(hypothesis) / total, df1, self._trace_df(hypothesis, total))
+        squares = np.square(self.estimate(hypothesis.functions)).sum(1)
+        return FRatio(squares / total, df1, self._trace_df(hypothesis, total))
+
+    def inflation(self, hypothesis: Hypothesis) -> Array:
+        """(m,) how many times larger the hypothesis's variance is here than the ordinary fit takes it to be."""
+        functions = self._balanced(hypothesis).functions
+        return quotient(trace(self.covariance(functions)), trace(self.ordinary.covariance(functions)))
+
+    def inflation_df(self, hypothesis: Hypothesis) -> float:
+        """About the df of the variance here, were the errors alike."""
+        unsteadiness = self.unsteadiness(hypothesis)
+        return len(hypothesis.between) / unsteadiness if unsteadiness > 0 else np.inf
 
     def residuals(self) -> Residuals:
-        return self.pooled.residuals()
+        return self.ordinary.residuals()
 
     def measurement_variance(self, means: Margins) -> Array:
-        return self.pooled.measurement_variance(means)
+        return self.ordinary.measurement_variance(means)
+
+    def variance_components(self) -> tuple[Component, ...]:
+        return self.ordinary.variance_components()
+
+
+def hotelling(wald: Array, df: int, covariance_df: float) -> FRatio:
+    """Wald's statistic as Hotelling's T^2, for a covariance on `covariance_df` (Tipton and Pustejovsky, 2015)."""
+    ones = np.ones(len(wald))
+    df2 = covariance_df - df + 1
+    scale = df2 / (covariance_df * df) if df2 > 0 else np.nan
+    return FRatio(wald.clip(0) * scale, ones * df, ones * df2)
 
 
 @dataclass(frozen=True)
 class Robust(Method):
-    # Given the unsteadiness and the between and within df: whether the Wald test would be too liberal.
+    # Given the unsteadiness and the between and within df: whether the Wald test rests on too few values.
     too_few: Callable[[float, int, int], bool] | None = None
     # Asked for by name, a method is given as it is defined wherever it can be computed.
     by_name: bool = True
+    always_box: bool = False
 
-    def _robust_fit(self, model: Model) -> RobustFit:
+    def robust_fit(self, model: Model) -> RobustFit:
         fit = self.fit(model)
         assert isinstance(fit, RobustFit)
         return fit
@@ -65,33 +92,40 @@ class Robust(Method):
     def _is_unsteady(self, model: Model, hypothesis: Hypothesis) -> bool:
         if hypothesis.df < 2 or self.too_few is None:
             return False
-        unsteadiness = self._robust_fit(model).unsteadiness(hypothesis)
+        unsteadiness = self.robust_fit(model).unsteadiness(hypothesis)
         return self.too_few(unsteadiness, len(hypothesis.between), len(hypothesis.within))
 
     def _wald(self, fit: RobustFit, hypothesis: Hypothesis) -> FRatio:
         return fit.test(hypothesis)
 
-    def _test(self, model: Model, hypothesis: Hypothesis) -> Tests:
-        fit = self._robust_fit(model)
+    def _ratio(self, model: Model, hypothesis: Hypothesis) -> tuple[FRatio, Array]:
+        """The test, and for which outcomes it is Box's approximation. On one df the two are the same."""
+        fit = self.robust_fit(model)
+        if hypothesis.df > 1 and (self.always_box or (not self.by_name and self._is_unsteady(model, hypothesis))):
+            return fit.box(hypothesis), np.ones(model.outcomes, dtype=bool)
         ratio = self._wald(fit, hypothesis)
-        unsteady = not self.by_name and self._is_unsteady(model, hypothesis)
-        boxed = (np.isnan(ratio.value) | unsteady) & (hypothesis.df > 1)
-        if boxed.any():
-            ratio = FRatio(*np.where(boxed, fit.box(hypothesis), ratio))
-        sums = model.sums_of(hypothesis)
-        statistic = np.where(sums.ss_error > 0, ratio.value, np.nan)
-        p = f_tail(statistic, ratio.df1, ratio.df2)
-        return Tests(statistic, ratio.df1, ratio.df2, p, np.where(boxed, "box", "none"), sums.eta2_partial)
+        is_singular = np.isnan(ratio.value) & (hypothesis.df > 1)
+        if is_singular.any():
+            ratio = FRatio(*np.where(is_singular, fit.box(hypothesis), ratio))
+        return ratio, is_singular
+
+    def _test(self, model: Model, hypothesis: Hypothesis) -> Tests:
+        (statistic, df1, df2), boxed = self._ratio(model, hypothesis)
+        size = quotient(statistic * df1, statistic * df1 + df2)
+        if self.has_sums_of_squares:
+            size = model.sums_of(hypothesis).eta2_partial
+        statistic = np.where(np.isnan(size) | np.isinf(statistic), np.nan, statistic)  # no error is left
+        return Tests(statistic, df1, df2, f_tail(statistic, df1, df2), np.where(boxed, "box", "none"), size)
 
     def remarks(self, model: Model, tests: dict[Term, Tests]) -> list[Message]:
         boxed = [term for term, test in tests.items() if test.correction[0] == "box"]
         risky = [term for term in tests if term not in boxed and self._is_unsteady(model, model.hypotheses[term])]
         remarks = []
         if boxed:
-            remarks.append(statement("few_values.boxed", terms=boxed))
+            remarks.append(statement("box.always" if self.always_box else "box.few_values", terms=boxed))
         if risky:
             remarks.append(statement("few_values.liberal", terms=risky))
         return remarks
 
     def size_name(self) -> Message:
-        return message("size.classical_eta2_partial")
+        return message("size.classical_eta2_partial") if self.has_sums_of_squares else super().size_name()

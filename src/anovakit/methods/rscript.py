@@ -1,18 +1,21 @@
 """The parts of an R script that every method shares. The user's text reaches it only as escaped string literals."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import fill
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..aliases import Array
 from ..engines.model import Model
 from ..formula.syntax import Node
-from ..formula.terms import Term
+from ..formula.terms import Term, spell
 from ..formula.variables import function_name
 from ..io.columns import label
+
+if TYPE_CHECKING:
+    from .method import Tests
 
 _WIDTH = 100
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
@@ -165,6 +168,27 @@ class RScript:
         for factor, procedure in pairs:
             means = f"emmeans::emmeans(fit, ~ {self.names[factor]}, cov.keep = character(){arguments})"
             yield f"print(pairs({means}, adjust = {string(procedure)}))"
+
+    def cluster_robust_tests(self, tests: Mapping[Term, "Tests"], kind: str, cluster: str) -> Iterator[str]:
+        """Each term's Hotelling test by clubSandwich, on the model's columns in an orthonormal basis."""
+        model = self.model
+        cells = model.study.cells
+        columns = model.design.rank * len(cells.basis)
+        formula = self.formula(self._plan.terms)
+        yield f"X <- model.matrix(terms({formula}, keep.order = TRUE), d)"
+        yield f"X <- X[, sort(qr(X)$pivot[seq_len({columns})]), drop = FALSE]"
+        yield f"robust <- lm(d${self.outcome} ~ 0 + X)"
+        yield f'V <- clubSandwich::vcovCR(robust, cluster = {cluster}, type = "{kind}")'
+        yield "# The report's hypotheses, as weights on the rows."
+        x = model.design.dense()
+        for term, test in tests.items():
+            hypothesis = model.hypotheses[term]
+            if test.correction[0] == "box":
+                yield f"# {self.term(term)} has Box's approximation in the report, which clubSandwich lacks."
+            elif hypothesis.df:
+                weights = np.kron(hypothesis.between @ x.T, hypothesis.within @ cells.basis.T)
+                yield f"print({string(spell(term))})"
+                yield f'print(clubSandwich::Wald_test(robust, {matrix(weights)} %*% X, V, test = "HTZ"), digits = 10)'
 
     def coefficients(self, summary: str) -> Iterator[str]:
         """The treatment-coded coefficients, where the report leads with them."""

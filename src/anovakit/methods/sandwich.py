@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..aliases import Array
 from ..design.study import Study
-from ..engines.fit import FRatio, Hypothesis
-from ..engines.least_squares import FULL_LEVERAGE
+from ..engines.fit import FRatio, Hypothesis, trace
+from ..engines.least_squares import FULL_LEVERAGE, PooledFit
 from ..engines.model import Model
-from ..message import message
-from .method import Obstacle
-from .robust import Robust, RobustFit
+from ..engines.row_sums import Points, RowSums, points_of
+from ..formula.terms import Term
+from ..message import Message, message, statement
+from ..numerics import nan_where_undefined
+from .method import Obstacle, Tests
+from .robust import Robust, RobustFit, hotelling
 from .rscript import RPairs, RScript
 
 if TYPE_CHECKING:
@@ -23,47 +26,98 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SandwichFit(RobustFit):
-    sandwich: Array  # (m, rank, rank)
+    """`engines/row_sums.py` has the formulas."""
+
+    ordinary: PooledFit
+    sandwich: Array  # (m, rank w, rank w)
+    power: int
+    small_sample: bool  # Bell and McCaffrey's df; otherwise the residual df
+    row_sums: RowSums | None = None  # of a lazy frame
+
+    @cached_property
+    def _points(self) -> Points | None:
+        return self.row_sums.points if self.row_sums else points_of(self.design, self.power)
 
     def covariance(self, functions: Array) -> Array:
-        rows = functions[..., 0]
-        return rows @ self.sandwich @ rows.T
+        flat = functions.reshape(len(functions), -1)
+        return flat @ self.sandwich @ flat.T
 
+    @nan_where_undefined
     def precision(self, functions: Array) -> tuple[Array, Array]:
-        rows = functions[..., 0]
-        variance = ((rows @ self.sandwich) * rows).sum(2)
-        return variance, np.full(variance.shape, self.pooled.df)
+        flat = functions.reshape(len(functions), -1)
+        variance = ((flat @ self.sandwich) * flat).sum(2)
+        if not self.small_sample or self._points is None:
+            return variance, np.full(variance.shape, self.ordinary.df)
+        # A function of several within cells takes the df of its largest between part.
+        largest = np.nan_to_num(np.abs(functions).max(1)).argmax(1)
+        df = self._points.df_of_each(functions[np.arange(len(functions)), :, largest])
+        return variance, np.broadcast_to(df, variance.shape)
 
-    def test(self, hypothesis: Hypothesis) -> FRatio:
-        return self.ratio(self.wald(hypothesis.functions), hypothesis)
-
-    def ratio(self, wald: Array, hypothesis: Hypothesis) -> FRatio:
-        ones = np.ones(len(wald))
-        return FRatio(wald.clip(0) / hypothesis.df, ones * hypothesis.df, ones * self.pooled.df)
+    def _variability(self, points: Points, hypothesis: Hypothesis) -> float:
+        """S of the hypothesis's between contrasts, scaled to E[V] = I."""
+        root = np.linalg.cholesky(points.expectation(hypothesis.between))
+        return points.joint_variability(np.linalg.solve(root, hypothesis.between))
 
     def unsteadiness(self, hypothesis: Hypothesis) -> float:
-        design = self.design
-        rows_at_point = 1 if design.study.covariates.products else design.study.cells.n
-        weights = rows_at_point / (1 - design.point_leverage)
-        total = 0.0
-        for positions, points in design.points():
-            shares = np.square(points @ hypothesis.between.T).sum(1)
-            total += shares**2 @ weights[positions]
-        return float(total / hypothesis.df)
+        if self._points is None:
+            return 0.0
+        return self._variability(self._points, hypothesis) / len(hypothesis.between)
+
+    def test(self, hypothesis: Hypothesis) -> FRatio:
+        wald = self.wald(hypothesis.functions)
+        if not self.small_sample or self._points is None:
+            return self.large_sample_ratio(wald, hypothesis)
+        # The df of a Wishart matrix whose entries vary as much in all: q (q + 1) / their total variance.
+        q = hypothesis.df
+        d = len(hypothesis.within)
+        return hotelling(wald, q, q * (q + 1) / (d * (d + 1) * self._variability(self._points, hypothesis)))
+
+    def large_sample_ratio(self, wald: Array, hypothesis: Hypothesis) -> FRatio:
+        ones = np.ones(len(wald))
+        return FRatio(wald.clip(0) / hypothesis.df, ones * hypothesis.df, ones * self.ordinary.df)
 
     def _trace_df(self, hypothesis: Hypothesis, total: Array) -> Array:
-        return np.full(len(total), self.pooled.df)
+        between_df = self.ordinary.df
+        if self.small_sample and self._points is not None:
+            squares = np.square(self._points.rows @ hypothesis.between.T).sum(1, keepdims=True)
+            between_df = float(self._points.df_of_squares(squares)[0])
+        error = self.ordinary.error_covariance(hypothesis)
+        return between_df * trace(error) ** 2 / np.square(error).sum((1, 2))  # times d and Box's epsilon
+
+    def inflation(self, hypothesis: Hypothesis) -> Array:
+        """Less what HC3 overstates the variance by even where the errors are alike."""
+        if self._points is None:
+            return super().inflation(hypothesis)
+        bias = trace(self._points.expectation(hypothesis.between)) / len(hypothesis.between)
+        return super().inflation(hypothesis) / bias
 
 
-def _squared_residuals(model: Model) -> Array:
-    """(m, points) summed over each distinct design row. Without covariates the cells' summaries are enough."""
+def sandwich_fit(model: Model, power: int, small_sample: bool) -> SandwichFit:
+    """X'X = I in the design's basis, so the sandwich is its filling alone."""
+    design = model.design
+    pooled = model.pooled
+    if model.row_sums:
+        filling = model.row_sums.sandwich[None]
+    else:
+        weights = _residual_products(model) / ((1 - design.point_leverage) ** power)[:, None, None]
+        m, _, w, _ = weights.shape
+        blocks = np.zeros((m, w, w, design.rank, design.rank))
+        for positions, points in design.points():
+            blocks += (points.T * weights[:, positions].transpose(0, 2, 3, 1)[..., None, :]) @ points
+        filling = blocks.transpose(0, 3, 1, 4, 2).reshape(m, design.rank * w, design.rank * w)
+    return SandwichFit(design, pooled.coefficients, pooled, filling, power, small_sample, model.row_sums)
+
+
+def _residual_products(model: Model) -> Array:
+    """(m, points, w, w) e e' summed over each distinct design row. Without covariates the cells' summaries do."""
     if model.plan.covariates:
-        return model.pooled.errors[..., 0] ** 2
+        errors = model.pooled.errors
+        return errors[..., :, None] * errors[..., None, :]
     cells = model.study.cells
     coefficients = model.pooled.coefficients
     means = cells.mean + (cells.shift - coefficients.shift)[:, None, None]
     misfit = means - model.design.cell_rows @ coefficients.values
-    return cells.rest[..., 0, 0] + cells.n * misfit[..., 0] ** 2
+    return cells.rest + cells.n[:, None, None] * misfit[..., :, None] * misfit[..., None, :]
 
 
 def _complaint(text: str, outcome: int) -> str:
@@ -71,52 +125,74 @@ def _complaint(text: str, outcome: int) -> str:
     return text
 
 
+def for_every_outcome(model: Model, cause: Message, complaint: str) -> Obstacle:
+    return Obstacle(np.ones(model.outcomes, dtype=bool), cause, partial(_complaint, complaint))
+
+
+def exact_fit_obstacle(model: Model) -> Obstacle | None:
+    """A row with leverage 1 has no residual to tell its variance by."""
+    study = model.study
+    if model.row_sums:
+        if model.row_sums.largest_leverage <= FULL_LEVERAGE:
+            return None
+        return for_every_outcome(model, message("obstacle.exact_somewhere"), "is fitted exactly in a row")
+    highest = model.design.point_leverage.argmax()
+    if model.design.point_leverage[highest] <= FULL_LEVERAGE:
+        return None
+    if study.plan.covariates:
+        unit = "subject" if study.plan.subject else "row"
+        label = study.bound.rows.labels[highest]
+        where = f"{unit} {label}"
+        cause = message(f"obstacle.exact_{unit}", label=label)
+    else:
+        where = study.describe(study.plan.coded, study.cells.codes[highest])
+        cause = message("obstacle.exact_cell", cell=study.cell(study.plan.coded, study.cells.codes[highest]))
+    return for_every_outcome(model, cause, f"is fitted exactly in {where}, which has leverage 1")
+
+
 @dataclass(frozen=True)
 class Sandwich(Robust):
     name = "hc3"
     needs = "independent rows"
 
+    small_sample: bool = False
+
     def suits(self, study: Study) -> bool:
-        plan = study.plan
-        return not plan.is_mixed_model and not plan.repeated and (study.has_rows or not plan.covariates)
+        return not study.plan.is_mixed_model and not study.plan.repeated
 
     def obstacle(self, model: Model) -> Obstacle | None:
-        study = model.study
-        every = np.ones(model.outcomes, dtype=bool)
-        if not self.suits(study):
-            return Obstacle(every, message("obstacle.needs_rows"), partial(_complaint, "has no rows"))
-        if not self.by_name and model.has_small_blocks and np.ptp(study.cells.n) == 0:
-            return Obstacle(every, message("obstacle.small_blocks"), partial(_complaint, "has too few rows"))
-        highest = model.design.point_leverage.argmax()
-        if model.design.point_leverage[highest] <= FULL_LEVERAGE:
-            return None
-        if study.plan.covariates:
-            row = study.bound.rows.labels[highest]
-            where = f"row {row}"
-            cause = message("obstacle.exact_row", row=row)
-        else:
-            where = study.describe(study.plan.coded, study.cells.codes[highest])
-            cause = message("obstacle.exact_cell", cell=study.cell(study.plan.coded, study.cells.codes[highest]))
-        return Obstacle(every, cause, partial(_complaint, f"is fitted exactly in {where}, which has leverage 1"))
+        if model.plan.covariates and not (model.study.has_rows or model.row_sums):
+            return for_every_outcome(model, message("obstacle.needs_rows"), "has no residuals outside its engine")
+        if not self.by_name and model.has_small_blocks and np.ptp(model.study.cells.n) == 0:
+            return for_every_outcome(model, message("obstacle.small_blocks"), "has too few rows")
+        return exact_fit_obstacle(model)
 
     def _fit(self, model: Model) -> SandwichFit:
-        design = model.design
-        # X'X = I in the design's basis, so the sandwich is its filling alone: the sum of x x' e^2 / (1 - h)^2.
-        weights = _squared_residuals(model) / (1 - design.point_leverage) ** 2
-        sandwich = np.zeros((model.outcomes, design.rank, design.rank))
-        for positions, points in design.points():
-            sandwich += (points.T * weights[:, None, positions]) @ points
-        return SandwichFit(design, model.pooled.coefficients, model.pooled, sandwich)
+        return sandwich_fit(model, 2, self.small_sample)
+
+    def _follows_car(self, hypothesis: Hypothesis) -> bool:
+        return self.by_name and not self.small_sample and hypothesis.given is not None
 
     def _wald(self, fit: RobustFit, hypothesis: Hypothesis) -> FRatio:
-        relatives = hypothesis.given
-        if not self.by_name or relatives is None:
+        if not self._follows_car(hypothesis):
             return fit.test(hypothesis)
         # car's Type II is what the term adds to the test of its higher-order relatives. That weights the cells by
         # their variances, and so finds main effects in a pure crossover; it is given only to those who name it.
-        assert isinstance(fit, SandwichFit)
-        together = fit.wald(np.vstack([relatives, hypothesis.between])[..., None])
-        return fit.ratio(together - fit.wald(relatives[..., None]), hypothesis)
+        assert isinstance(fit, SandwichFit) and hypothesis.given is not None
+        together = fit.wald(np.vstack([hypothesis.given, hypothesis.between])[..., None])
+        return fit.large_sample_ratio(together - fit.wald(hypothesis.given[..., None]), hypothesis)
+
+    def title(self, model: Model) -> str:
+        return "method.hc3.small_sample" if self.small_sample else "method.hc3"
+
+    def family_title(self, model: Model) -> str:
+        return "method.hc3"
+
+    def remarks(self, model: Model, tests: dict[Term, Tests]) -> list[Message]:
+        remarks = super().remarks(model, tests)
+        if reweighted := [term for term in tests if self._follows_car(model.hypotheses[term])]:
+            remarks.append(statement("reweighted", terms=reweighted))
+        return remarks
 
     def native(self, model: Model) -> "ResultsWrapper":
         from ..engines.native import least_squares_results
@@ -125,6 +201,10 @@ class Sandwich(Robust):
 
     def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
         model = script.model
+        if self.small_sample:
+            yield from script.classical_table()
+            yield from script.cluster_robust_tests(self.test_terms(model), "CR3", "seq_len(nrow(d))")
+            return
         is_aliased = bool(model.design.null.size)
         if is_aliased or model.options.ss_type == 1:
             yield "# car has no HC3 test for this model, so this is the classical table."

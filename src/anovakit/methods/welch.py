@@ -11,12 +11,13 @@ from ..aliases import Array
 from ..design.margins import Margins
 from ..design.study import Study
 from ..engines.fit import FRatio, Hypothesis, Residuals, invert, trace
+from ..engines.least_squares import PooledFit
 from ..engines.model import Model
-from ..formula.terms import spell
-from ..message import message
+from ..formula.terms import Term, spell
+from ..message import Message, message, statement
 from ..numerics import nan_where_undefined, quotient
 from .classical import Classical
-from .method import Method, Obstacle
+from .method import Method, Obstacle, Tests
 from .robust import Robust, RobustFit
 from .rscript import RPairs, RScript, matrix, string, vector
 
@@ -52,6 +53,7 @@ welch_james <- function(L, M, box) {
 class WelchFit(RobustFit):
     """In a full factorial the design's basis has a row a cell, which says how its mean enters each coefficient."""
 
+    ordinary: PooledFit
     spread: Array  # (m, c, w, w) each cell's covariance
     df: Array  # (c,)
 
@@ -109,7 +111,7 @@ class WelchFit(RobustFit):
         """A value is odd or not beside its own group."""
         cells = self.design.study.cells
         variance = cells.raw_variance[0].repeat(cells.n, axis=0)
-        return self.pooled.residuals_against(variance, (cells.n - 1.0).repeat(cells.n)[:, None])
+        return self.ordinary.residuals_against(variance, (cells.n - 1.0).repeat(cells.n)[:, None])
 
     def measurement_variance(self, means: Margins) -> Array:
         design = self.design
@@ -117,7 +119,9 @@ class WelchFit(RobustFit):
         between = design.coordinates(means.between[..., None])[..., 0] @ (design.cell_rows.T * cells.n)  # (k, c)
         within = means.within @ cells.basis.T  # (k, w)
         is_used = np.abs(between) > 1e-9
-        return np.einsum("kc,kcw,kw->k", between, np.where(is_used[..., None], cells.raw_variance[0], 0), within)
+        return np.einsum("kc,kcw,kw->k", between, np.where(is_used[..., None], cells.raw_variance[0], 0), within).clip(
+            0
+        )
 
 
 def _complaint(study: Study, flat: Array, outcome: int) -> str:
@@ -135,7 +139,8 @@ class Welch(Robust):
         return study.plan.is_factorial and bool(study.plan.coded)
 
     def obstacle(self, model: Model) -> Obstacle | None:
-        flat = model.flat_cells
+        # Johansen's weights are infinite for a constant cell, but Box's approximation needs only two values in each.
+        flat = model.flat_cells if self.by_name else np.tile(model.study.cells.n == 1, (model.outcomes, 1))
         if not flat.any():
             return None
         study = model.study
@@ -155,7 +160,17 @@ class Welch(Robust):
         return Classical()
 
     def title(self, model: Model) -> str:
+        return "method.welch.brown_forsythe" if self._is_brown_forsythe(model) else self.family_title(model)
+
+    def family_title(self, model: Model) -> str:
         return "method.welch" if model.plan.is_one_way else "method.welch.james"
+
+    def _is_brown_forsythe(self, model: Model) -> bool:
+        """That is what Box's approximation is called for one factor."""
+        return model.plan.is_one_way and any(test.correction[0] == "box" for test in self.test_terms(model).values())
+
+    def remarks(self, model: Model, tests: dict[Term, Tests]) -> list[Message]:
+        return [statement("brown_forsythe")] if self._is_brown_forsythe(model) else super().remarks(model, tests)
 
     def usual_pairs(self, within: bool, with_control: bool) -> str:
         return super().usual_pairs(within, with_control) if within or with_control else "games-howell"

@@ -31,7 +31,7 @@ def draw(chart: Chart, wording: Wording, ax: Axes | None = None) -> Figure:
         handles = _draw_panel(axes, chart, panel)
         canvas.name_axes(
             axes,
-            title=wrapped(wording.line("figure.panel", cell=panel.cell), 30),
+            title=wrapped(wording.line("cell.levels", cell=panel.cell), 30),
             x=wrapped(chart.roles.x, 50),
             y=wrapped(chart.outcome, 40) if position % PANELS_IN_A_ROW == 0 else "",
         )

@@ -66,15 +66,26 @@ SENTENCES = {
     "count.subjects": "{count:count} {count:?subject/subjects}",
     "count.values": "{count:count} {count:?value/values} from {subjects:count} {subjects:?subject/subjects}",
     "count.in_groups": "{total}, {sizes} in each group",
+    "count.in_levels": "{total}, {sizes} in each group of a term",
     "count.in_cells": "{total}, {sizes} in each cell",
     #
-    # Methods: the name in a sentence, the title of its table, a note under that, and how it differs as a rival
+    # Methods: the name in a sentence, the title of its table, a note under that, where its fractional df come
+    # from, and how it differs as a rival
     "method.classical": "the classical F test",
     "method.classical.title": "Classical F test",
     "rival.classical": "pools the variances",
     "method.welch": "Welch's ANOVA",
     "method.welch.title": "Welch's ANOVA",
     "method.welch.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.welch.df": "Its error df are estimated from the groups' variances, and so need not be whole.",
+    "method.welch.brown_forsythe": "the Brown-Forsythe test",
+    "method.welch.brown_forsythe.title": "Brown-Forsythe test",
+    "method.welch.brown_forsythe.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.welch.brown_forsythe.df": (
+        "Both its df are estimated from the groups' variances, the first by Mehrotra's correction, and so need not "
+        "be whole."
+    ),
+    "method.welch.james.df": "Its df are estimated from the cells' variances, and so need not be whole.",
     "method.welch.james": "the Welch-James test",
     "method.welch.james.title": "Welch-James test",
     "method.welch.james.note": "η²<sub>p</sub> is that of the classical table.",
@@ -82,6 +93,34 @@ SENTENCES = {
     "method.hc3": "the F test with HC3 robust errors",
     "method.hc3.title": "F test with HC3 robust errors",
     "method.hc3.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.hc3.small_sample": "the F test with HC3 robust errors",
+    "method.hc3.small_sample.title": "F test with HC3 robust errors and small-sample df",
+    "method.hc3.small_sample.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.hc3.small_sample.df": (
+        "Its df are Bell and McCaffrey's small-sample ones, which count how many rows an effect rests on, and so "
+        "need not be whole."
+    ),
+    "method.cr2": "the F test with errors clustered by subject (CR2)",
+    "method.cr2.title": "F test with errors clustered by subject (CR2)",
+    "method.cr2.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.cr2.df": (
+        "Its df are Bell and McCaffrey's small-sample ones, which count how many subjects an effect rests on, and "
+        "so need not be whole."
+    ),
+    "method.cr2.mixed": "a linear mixed model (REML) with cluster-robust errors (CR2)",
+    "method.cr2.mixed.title": "Linear mixed model (REML) with cluster-robust errors (CR2)",
+    "method.cr2.mixed.df": (
+        "Its df are Bell and McCaffrey's small-sample ones, which count how many clusters an effect rests on, and "
+        "so need not be whole."
+    ),
+    "rival.cr2": "lets each subject or cluster have its own variances",
+    "rival.mixed": "takes the model's variances as they are",
+    "method.ar1": "the F test with errors that allow for first-order autocorrelation",
+    "method.ar1.title": "F test with AR(1) errors",
+    "method.ar1.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.ar1.df": (
+        "Its df are Satterthwaite's, which allow for the autocorrelation being estimated, and so need not be whole."
+    ),
     "rival.hc3": "lets the variance differ from row to row",
     "method.kruskal": "the Kruskal-Wallis test",
     "method.kruskal.title": "Kruskal-Wallis test",
@@ -115,6 +154,10 @@ SENTENCES = {
     "test.H": "*H*({df1:df})~=~{statistic:2}, *p*~{p:p}",
     "test.chi2": "χ²({df1:df})~=~{statistic:2}, *p*~{p:p}",
     "test.permuted_F": "*F*~=~{statistic:2}, permutation *p*~{p:p}",
+    "test.H.exact": "*H*({df1:df})~=~{statistic:2}, exact *p*~{p:p}",
+    "test.H.permuted": "*H*({df1:df})~=~{statistic:2}, permutation *p*~{p:p}",
+    "test.chi2.exact": "χ²({df1:df})~=~{statistic:2}, exact *p*~{p:p}",
+    "test.chi2.permuted": "χ²({df1:df})~=~{statistic:2}, permutation *p*~{p:p}",
     "symbol.F": "*F*",
     "symbol.H": "*H*",
     "symbol.chi2": "χ²",
@@ -134,6 +177,7 @@ SENTENCES = {
     "verdict.corrected": (
         "{significant:?statistically significant/not statistically significant} ({correction} corrected)"
     ),
+    "verdict.box": ("{significant:?statistically significant/not statistically significant} (by Box's approximation)"),
     #
     # What was found
     "used": "{method!c} was used.",
@@ -164,6 +208,11 @@ SENTENCES = {
     "overall": "The model explained {percent:1}% of the variation in {outcome}, {statistics:|comma}.",
     "overall.uncentred": (
         "The model explained {percent:1}% of the variation in {outcome} about zero (uncentred), {statistics:|comma}."
+    ),
+    "overall.box": "{test} (by Box's approximation, which estimates both df from the unpooled variances)",
+    "dissent": (
+        "By {method}, which {difference}, it was {significant:?statistically significant/not statistically "
+        "significant}, {test}."
     ),
     "overall.r2": "*R*²~=~{r2:share}, adjusted *R*²~=~{r2_adjusted:share}",
     #
@@ -217,45 +266,101 @@ SENTENCES = {
     "chosen.fallback.advice": 'For the ordinary F test pass method="classical".',
     "chosen.instead": "{method!c} was used instead, and may be somewhat liberal.",
     "chosen.default": "{method!c} was used because no check called for another ({evidence:|semicolon 99}).",
-    "chosen.default.unchecked": "{method!c} was used because no check called for another.",
+    "chosen.spread_passed": (
+        "{method!c} was used, since the variances gave no cause to leave it ({evidence:|semicolon 99})."
+    ),
+    "chosen.plain": "{method!c} was used.",
+    "chosen.like": "{method!c} was used, with the defaults of {program}.",
+    "like.spss": "SPSS",
+    "like.afex": "R's afex",
+    "chosen.fallback.mixed": "{method!c} was used because {because}.",
+    "chosen.fallback.mixed.advice": 'For the model\'s own errors pass method="classical".',
+    "slope_added": (
+        "The effect of {variables:term} differed from {group} to {group} (likelihood-ratio χ²~=~{statistic:2}, "
+        "*p*~{p:check_p}), so a random slope for it was added to the model."
+    ),
+    "slope_added.advice": 'For the model as typed pass method="classical".',
+    "slope_added.unconfirmed": (
+        "A finding held only if the effect of {variables:term} is the same for every {group}, which is in doubt "
+        "(likelihood-ratio χ²~=~{statistic:2}, *p*~{p:check_p}), so a random slope for it was added to the model."
+    ),
+    "slope_added.unconfirmed.advice": 'For the model as typed pass method="classical".',
     "advice.other_method": 'For {method} pass method="{name}".',
     "because.unequal_spread": "the variances differ ({evidence})",
     "because.unequal_covariances": "the covariances differ ({evidence})",
     "because.not_normal": "the residuals are not normal ({evidence})",
-    "because.unequal_sizes": (
-        "the groups differ in size ({least:count} to {most:count}), which makes the classical test sensitive to "
-        "differences in variance that a check would miss"
+    "because.constant_group": "a group does not vary at all, so the variances cannot be pooled",
+    "because.simplified": "the subjects' correlations may not be equal, as the model takes them to be",
+    "because.small_groups_vary": (
+        "the smaller groups vary more than the larger, so pooling would understate an effect's variance "
+        "{inflation:1}-fold"
     ),
     "because.unconfirmed": (
-        "the classical test finds an effect that holds only if the variances are equal, and a check ({evidence}) "
-        "cannot vouch for that"
+        "a finding of the ordinary test holds only if the variances are equal, and without pooling an effect's "
+        "variance is {inflation:1} times as large"
     ),
-    "because.unconfirmed.unchecked": (
-        "the classical test finds an effect that holds only if the variances are equal, and a check cannot vouch "
-        "for that"
+    "because.unconfirmed.far_rows": (
+        "a finding of the classical test rests on a few rows far out on a predictor, and holds only if they vary no "
+        "more than the others"
     ),
+    "because.unconfirmed.spread": (
+        "a finding of the classical test holds only if the variances are equal, and one SD is {ratio:1} times another"
+    ),
+    "because.autocorrelated": (
+        "rows that are neighbours in {name} have like residuals (Durbin-Watson *d*~=~{statistic:2}, *p*~{p:check_p})"
+    ),
+    "because.unconfirmed_serial": (
+        "a finding of the classical test holds only if neighbours in {name} are independent, which is in doubt "
+        "(Durbin-Watson *d*~=~{statistic:2}, *p*~{p:check_p})"
+    ),
+    "centre.medians": "median-centred",
+    "centre.means": "mean-centred",
     "evidence.check": "{check}, *p*~{p:check_p}",
     "evidence.passed": "{check} *p*~{p:check_p}",
     "evidence.shape": "skewness {skewness:2}, excess kurtosis {kurtosis:2}",
     "evidence.shapiro": "Shapiro-Wilk, *p*~{p:check_p}; skewness {skewness:2}",
-    "evidence.levene": "Levene by {term}, median-centred, *p*~{p:check_p}",
-    "evidence.levene.ratio": (
-        "Levene by {term}, median-centred, *p*~{p:check_p}; largest SD {ratio:1} times the smallest"
-    ),
+    "evidence.levene": "Levene by {term}, {centre}, *p*~{p:check_p}",
+    "evidence.levene.ratio": ("Levene by {term}, {centre}, *p*~{p:check_p}; largest SD {ratio:1} times the smallest"),
     "obstacle.flat_cells": "There is no variance in {cells:cell|semicolon 6} (one row, or all equal).",
-    "obstacle.exact_row": "The model fits row {row} exactly (leverage 1).",
+    "obstacle.exact_row": "The model fits row {label} exactly (leverage 1).",
+    "obstacle.exact_subject": "The model fits subject {label} exactly (leverage 1).",
+    "obstacle.exact_somewhere": "The model fits a row exactly (leverage 1).",
+    "obstacle.few_clusters": "There are only {count} clusters.",
+    "obstacle.many_columns": "There are too many clusters for so many model columns.",
+    "obstacle.single_cluster": "An effect rests on a single cluster.",
     "obstacle.exact_cell": "The model fits {cell:cell} exactly (leverage 1).",
     "obstacle.small_blocks": "There are too few rows a parameter, and a balanced design bears unequal variances well.",
     "obstacle.needs_rows": "Only cell summaries are at hand.",
     "not_normal.kept": "The residuals are not normal ({evidence}). The test of means was kept.",
-    "not_normal.permuted": (
-        "The residuals are not normal ({evidence}). The test of means was kept; a permutation test stands beside it "
-        "in the sensitivity table."
+    "not_normal.kept_because": "The residuals are not normal ({evidence}). The test of means was kept, since {why}.",
+    "not_ranks.too_few": "ranks lose nearly all their power among so few values",
+    "not_ranks.too_many": "the means of so many values are near normal all the same",
+    "not_ranks.tied": "many values are tied at one end, where ranks hide how far the others lie",
+    "not_ranks.unlike": "a test of ranks would mistake the unequal spread for a difference in level",
+    "not_ranks.another_story": "the ranks differ in a way that the means do not",
+    "not_ranks.mild": "the departure is too mild to be worth the power that ranks cost",
+    "advice.permuted": "A permutation test stands beside it in the sensitivity table.",
+    "ranks.exact": "With so few values, *p* is exact and does not come from the χ² distribution.",
+    "ranks.permuted": (
+        "With so few values, *p* is from {shuffles:count} permutations and does not come from the χ² distribution."
     ),
-    "few_values.boxed": (
+    "brown_forsythe": (
+        "It takes the place of Welch's test, which is liberal or undefined where groups are small, skewed or constant."
+    ),
+    "box.few_values": (
         "The groups are small for so many df, so {terms:term|and} got Box's approximation, which keeps the variances "
-        "unpooled."
+        "unpooled and estimates both df from them."
     ),
+    "box.always": (
+        "The residuals are skewed or a cell is constant, so {terms:term|and} got Box's approximation, which keeps the "
+        "variances unpooled and estimates both df from them."
+    ),
+    "reweighted": (
+        "As in R's car, the Type II test of {terms:term|and} weights the cells by their variances, and can mistake an "
+        "interaction for a main effect."
+    ),
+    "reweighted.advice": 'For the classical hypothesis pass df_method="satterthwaite" too.',
+    "autocorrelation": "The autocorrelation of neighbours in {name} was estimated by REML as {rho:share}.",
     "few_values.liberal": (
         "The groups are small for so many df, so the test of {terms:term|and} may be far too liberal."
     ),
@@ -294,20 +399,36 @@ SENTENCES = {
     ),
     "unequal_slopes.advice": 'To model that, use "{formula}".',
     "great_leverage": (
-        "A few rows have great leverage. If their variance is larger than the others', no test on offer holds its "
-        "false-positive rate, so treat a slope's p-value near the threshold as weak evidence."
+        "A few rows have great leverage. If their variance is larger than the others', this test does not hold its "
+        "false-positive rate, so a slope's p-value near the threshold is weak evidence."
     ),
     "uncalibrated": (
         "The residuals are skewed and the cells seem to differ in spread. No test that anovakit offers is sure to "
         "hold its false-positive rate here, so treat a p-value near the threshold as weak evidence."
     ),
-    "uncalibrated.advice": "A transformed outcome, such as its logarithm, often helps.",
+    "shared_id": (
+        "The rows were analysed as independent, but those that share a value of {name} resemble each other "
+        "({count:count} values, *p*~{p:check_p}). With a random intercept for {name}, {parts:|semicolon}."
+    ),
+    "shared_id.part": "the test of {term:term} has *p*~{p:p} in place of *p*~{own_p:p}",
+    "shared_id.advice": 'If they are the same individuals, pass subject="{name}" or add (1|{name}) to the formula.',
+    "slope_missing": (
+        "The model lacks a random slope that the data call for ({term}, *p*~{p:check_p}), so its tests may be far too "
+        "liberal."
+    ),
+    "slope_missing.advice": 'To have it added, leave method at "auto".',
+    "autocorrelation_ignored": (
+        "Rows that are neighbours in {name} have like residuals (Durbin-Watson *p*~{p:check_p}), so the tests may be "
+        "far too liberal."
+    ),
+    "autocorrelation_ignored.advice": 'To allow for that, pass method="ar1".',
+    "advice.logarithm": "A transformed outcome, such as its logarithm, often helps.",
     #
     # Checks
     "check.shapiro": "Shapiro-Wilk",
     "check.shapiro.detail": "normality; skewness {skewness:2}",
     "check.levene": "Levene",
-    "check.levene.detail": "equal variances; median-centred",
+    "check.levene.detail": "equal variances; {centre}",
     "check.breusch_pagan": "Breusch-Pagan",
     "check.breusch_pagan.detail": "constant variance",
     "check.box_m": "Box's M",
@@ -323,6 +444,14 @@ SENTENCES = {
     "check.curvature": "Curvature",
     "check.curvature.detail": "linear and additive; squared fitted values",
     "check.independence": "Independence",
+    "check.independence.detail": "rows that share it are no more alike than others",
+    "check.durbin_watson": "Durbin-Watson",
+    "check.durbin_watson.detail": "independence of neighbours",
+    "check.spread_within": "Spread within clusters",
+    "check.spread_within.detail": "equal variances inside the groups' clusters",
+    "check.random_slope": "Random slope",
+    "check.random_slope.detail": "one effect for all clusters; likelihood ratio",
+    "check.adjusted": "{detail}; p times {count} checks",
     "part.residuals": "residuals",
     "part.subject means": "subject means",
     "part.fitted values": "fitted values",
@@ -338,6 +467,7 @@ SENTENCES = {
     "skipped.few_subjects": "too few subjects for so many cells",
     "skipped.no_variation": "too little variation",
     "skipped.saturated": "the model already has every mean",
+    "skipped.too_large": "too many terms or crossed groups to refit",
     "skipped.untestable": "cannot be tested; {assumed}",
     "independent.rows": "rows are assumed independent of each other",
     "independent.subjects": "subjects are assumed independent of each other",
@@ -384,14 +514,13 @@ SENTENCES = {
         "observed, but not on the missing value itself."
     ),
     "no_unstructured.complete": "{why}, so only the complete subjects were analysed.",
-    "no_unstructured.intercept": (
-        "{why}, so subjects got a random intercept instead. That keeps every value, but assumes equal correlations."
-    ),
+    "no_unstructured.intercept": ("{why}, so subjects got a random intercept instead, which keeps every value."),
     "no_unstructured.few_subjects": "There are too few subjects to estimate an unstructured covariance",
+    "no_unstructured.few_complete": "Too few subjects are complete to estimate an unstructured covariance",
     "no_unstructured.many_cells": "There are too many within-subject cells for an unstructured covariance",
     "no_unstructured.no_fit": "The mixed model with an unstructured covariance could not be fitted",
     "summary": "The analysis is from cell means, SDs and counts, and is as exact as their rounding.",
-    "engine": "The data were reduced to cells inside their own engine, so checks that need rows were not run.",
+    "engine": "The data were reduced to cells inside their own engine, so checks that need single rows were not run.",
     "outliers.rows": (
         "Outlying {labels:?row/rows}, kept in the analysis: {labels:|and 12} (studentized residual, Bonferroni "
         "*p*~<~.05)."
@@ -423,6 +552,7 @@ SENTENCES = {
         "The fit is on the boundary (singular): for {groups:|and}, a variance is estimated as 0 or a correlation as ±1."
     ),
     "boundary.advice": "A simpler random term may be all that these data support.",
+    "constant_cells": "There is no variance in {cells:cell|semicolon 6}: all its values are equal.",
     "no_intercept": "The model has no intercept, so its tests compare means and slopes with zero.",
     "tested_at_zero": "Terms that interact with {names:|and} are tested where it is 0.",
     "tested_at_zero.advice": "To test them at its mean, write center(...).",
@@ -532,6 +662,7 @@ SENTENCES = {
     "head.correlation": "Correlation",
     "head.subjects": "Subjects",
     "head.complete": "Complete",
+    "cell.levels": "{cell:cell}",
     "cell.inestimable": "not estimable",
     "cell.residual": "Residual",
     "cell.total": "Total",
@@ -549,7 +680,6 @@ SENTENCES = {
     "figure.means": "Model means with {confidence} confidence intervals",
     "figure.lines": "Fitted lines with {confidence} confidence bands",
     "figure.medians": "Medians with quartiles",
-    "figure.panel": "{cell:cell}",
     "figure.p": "p {p:p}",
     "figure.diagnostics": (
         "Residual diagnostics. The band holds each of the ordered residuals with chance 95% if errors are normal."

@@ -1,0 +1,111 @@
+"""Whether rows that were taken as independent are not: neighbours in time, or rows that share an unused id."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+from statsmodels.stats.stattools import durbin_watson
+
+from ..aliases import Array
+from ..design.assemble import assemble
+from ..engines.model import Model
+from ..errors import AnovakitError
+from ..formula.terms import RandomTerm
+from ..methods.mixed import Mixed
+from ..numerics import nan_where_undefined
+from .check import Check, not_run, why_no_residuals
+from .rules import LEVEL
+
+_MOST_ROWS = 200_000  # for which a mixed model is fitted unasked
+_BEYOND_CHANCE = 0.001  # for a column that only behaves like an id; many columns are tried
+_CURVE_DEGREE = 3
+
+
+def autocorrelation(model: Model) -> list[Check]:
+    """Durbin and Watson's test against positive autocorrelation."""
+    if model.timeline is None:
+        return []
+    name, order, follows = model.timeline
+    if why := why_no_residuals(model):
+        return [not_run("durbin_watson", (name,), model.outcomes, why)]
+    x = model.design.dense()[order]
+    errors = model.pooled.errors[:, order, 0]
+    statistic, p = _durbin_watson(x, errors, follows)
+
+    # A curve that the model lacks makes neighbours alike too. If the likeness is gone with it, that is the cause.
+    explained = np.zeros(model.outcomes, dtype=bool)
+    if name in model.study.covariates.means and (p < LEVEL).any():
+        times = model.study.bound.rows.numbers[name][order]
+        curve = np.polynomial.legendre.legvander(2 * (times - times.min()) / np.ptp(times) - 1, _CURVE_DEGREE)
+        directions, lengths, _ = np.linalg.svd(np.hstack([x, curve]), full_matrices=False)
+        wider = directions[:, lengths > 1e-8 * lengths[0]]
+        left = errors - errors @ wider @ wider.T
+        is_mostly_curve = np.square(left).sum(1) < np.square(errors).sum(1) / 2
+        explained = is_mostly_curve & ~(_durbin_watson(wider, left, follows)[1] < LEVEL)
+    return [Check("durbin_watson", (name,), statistic, p, explained=explained)]
+
+
+@nan_where_undefined
+def _durbin_watson(x: Array, errors: Array, follows: Array) -> tuple[Array, Array]:
+    """d = e'Ae / e'e, and its p from the beta distribution with d's exact mean and variance, as they proposed."""
+    n, rank = x.shape
+    series = np.split(errors, np.flatnonzero(~follows) + 1, axis=1)
+    squares = [np.square(part).sum(1) for part in series]
+    statistic = sum(np.nan_to_num(durbin_watson(part, axis=1)) * own for part, own in zip(series, squares, strict=True))
+    statistic = statistic / sum(squares)
+
+    steps = np.diff(x, axis=0) * follows[:, None]  # A = D'D for the matrix D of differences
+    moved = np.diff(steps, axis=0, prepend=0, append=0)  # -A X
+    inside = steps.T @ steps  # X'AX
+    links = np.r_[0, follows].astype(int) + np.r_[follows, 0]  # the diagonal of A
+    trace = links.sum() - np.trace(inside)  # of MA
+    trace_of_square = links @ links + links.sum() - 2 * np.square(moved).sum() + np.square(inside).sum()
+    df = n - rank
+    mean = trace / df
+    variance = 2 * (trace_of_square - trace * mean) / (df * (df + 2))
+    total = mean * (4 - mean) / variance - 1  # d / 4 is Beta(a, b), with a + b = total
+    return np.asarray(statistic), special.betainc(total * mean / 4, total * (1 - mean / 4), statistic / 4)
+
+
+class SharedId(NamedTuple):
+    """An unused column whose rows resemble each other, and the model that allows for it."""
+
+    name: str
+    check: Check
+    model: Model
+
+
+def boundary_p(chi2: float, added: int) -> float:
+    """Of a likelihood ratio for a variance and its `added` - 1 covariances (Stram and Lee, 1994)."""
+    fewer = special.chdtrc(added - 1, chi2) if added > 1 else float(chi2 <= 0)
+    return float(fewer + special.chdtrc(added, chi2)) / 2
+
+
+def shared_id(model: Model) -> SharedId | None:
+    """The likelihood-ratio test of a random intercept for each suspect column, until one is needed."""
+    study = model.study
+    if not model.plan.suspect_ids or study.n > _MOST_ROWS or why_no_residuals(model):
+        return None
+    named = {note.facts["name"] for note in study.notes if note.key == "repeating_id"}
+    pooled = model.pooled
+    deviance = pooled.df * (np.log(2 * np.pi * pooled.sigma[0, 0, 0]) + 1)  # restricted, as the mixed model's is
+    for name in model.plan.suspect_ids:
+        try:
+            clustered = _with_intercepts(model, name)
+            chi2 = max(deviance - Mixed().mixed_fit(clustered).deviance, 0)
+        except AnovakitError:
+            continue  # the model already has a mean for each, or nothing is left within them
+        p = boundary_p(chi2, 1)
+        if p < (LEVEL if name in named else _BEYOND_CHANCE):
+            return SharedId(name, Check("independence", (name,), np.array([chi2]), np.array([p]), 1), clustered)
+    return None
+
+
+def _with_intercepts(model: Model, name: str) -> Model:
+    bound = model.study.bound
+    ids = bound.rows.clues[name]
+    ids = np.where(ids < 0, ids.max() + 1 + np.arange(len(ids)), ids)  # a row without an id stands alone
+    formula = replace(bound.plan.formula, random=(RandomTerm((name,), True, ()),))
+    rows = replace(bound.rows, codes=bound.rows.codes | {name: ids})
+    return Model(assemble(replace(bound, plan=replace(bound.plan, formula=formula), rows=rows)), model.options)

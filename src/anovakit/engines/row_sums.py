@@ -1,0 +1,97 @@
+"""The sums over rows that a sandwich covariance and its small-sample df need.
+
+A sandwich is V = sum of x x' e^2 / (1 - h)^power: HC3 has power 2, and CR2 by subject power 1. Its df come from how
+much V would vary if the errors were in fact alike (Bell and McCaffrey, 2002). With M = I - H and w a row's weights
+on the contrasts, that is made of
+
+    E[V] = sum of w w' (1 - h)^(1 - power)
+    S = sum over pairs of rows of M_ij^2 (w_i . w_j)^2 / ((1 - h_i) (1 - h_j))^power
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..aliases import Array
+from ..design.matrix import Design
+from ..design.reduce import Cells
+
+# No contrast has fewer df than 1 / h of any row, so under this leverage the residual df do as well.
+NEGLIGIBLE_LEVERAGE = 1e-3
+_MOST_LINKED = 1_000  # points whose M_ij are all counted. Those of the others, of low leverage, are next to 0
+
+
+@dataclass(frozen=True)
+class Points:
+    """Distinct design rows, each weighted by what the rows that it stands for add to the sums."""
+
+    rows: Array  # (k, rank)
+    expected: Array  # (k,) of (1 - h)^(1 - power)
+    own: Array  # (k,) of M_ii^2 / (1 - h)^(2 power), less what `linked` counts of it
+    linked: Array  # positions of the points whose pairs are counted
+    adjustment: Array  # (linked,) of (1 - h)^-power
+
+    @cached_property
+    def _links(self) -> Array:
+        """h_ij^2 / ((1 - h_i) (1 - h_j))^power."""
+        linked = self.rows[self.linked]
+        return np.square(linked @ linked.T) * np.outer(self.adjustment, self.adjustment)
+
+    def expectation(self, contrasts: Array) -> Array:
+        """(k, k) E[V] of (k, rank) contrasts."""
+        loadings = self.rows @ contrasts.T
+        return (loadings.T * self.expected) @ loadings
+
+    def joint_variability(self, contrasts: Array) -> float:
+        """S of the contrasts together."""
+        loadings = self.rows @ contrasts.T
+        products = np.square(loadings[self.linked] @ loadings[self.linked].T)
+        return float(self.own @ np.square(loadings).sum(1) ** 2 + np.vdot(self._links, products))
+
+    def df_of_squares(self, squares: Array) -> Array:
+        """Satterthwaite's E[V]^2 / S for each column of (points, k) squared weights."""
+        linked = squares[self.linked]
+        variability = self.own @ squares**2 + ((self._links @ linked) * linked).sum(0)
+        return (self.expected @ squares) ** 2 / variability
+
+    def df_of_each(self, contrasts: Array) -> Array:
+        return np.concatenate([self.df_of_squares(np.square(self.rows @ part.T)) for part in self._batches(contrasts)])
+
+    def _batches(self, contrasts: Array) -> Iterator[Array]:
+        step = max(1, 4_000_000 // len(self.rows))  # 32 MB of weights at a time
+        return (contrasts[start : start + step] for start in range(0, len(contrasts), step))
+
+
+def points_of(design: Design, power: int) -> Points | None:
+    """From the rows, or without covariates from the cells. None where the df need no adjusting."""
+    leverage = design.point_leverage
+    if leverage.max() < NEGLIGIBLE_LEVERAGE:
+        return None
+    has_covariates = bool(design.study.covariates.products)
+    count = np.ones(len(leverage)) if has_covariates else design.study.cells.n
+    linked = np.argsort(-count * leverage)[:_MOST_LINKED]
+    among_themselves = count * leverage**2  # h_ij^2 of the rows at one point
+    among_themselves[linked] = 0
+    adjustment = count / (1 - leverage) ** power
+    return Points(
+        rows=design.dense() if has_covariates else design.cell_rows,
+        expected=adjustment * (1 - leverage),
+        own=adjustment * (1 - 2 * leverage + among_themselves) / (1 - leverage) ** power,
+        linked=linked,
+        adjustment=adjustment[linked],
+    )
+
+
+@dataclass(frozen=True)
+class RowSums:
+    """What a second pass through a lazy frame finds out about one outcome's residuals e."""
+
+    sandwich: Array  # (rank, rank) HC3's
+    squares: Array  # (rank,) X' e^2
+    fourth_powers: float  # the sum of e^4
+    largest_leverage: float
+    points: Points | None
+    residuals: Cells
+    distances: Cells  # of the residuals from their cell's median
