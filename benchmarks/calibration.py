@@ -4,7 +4,7 @@
 
 It runs the product's own decision code, with the samples as the outcome axis. Each term of a design counts
 as one scenario. Beside the families of scenarios.py there are `mixed_models`, `hard` (hard_designs.py) and `ideal`
-(ideal_designs.py). What is fitted sample by sample gets a fifth of the samples.
+(ideal_designs.py). What is fitted sample by sample gets a tenth of the samples.
 """
 
 import argparse
@@ -14,31 +14,19 @@ import hard_designs
 import ideal_designs
 import numpy as np
 import pandas as pd
-from scenarios import FAMILIES, Scenario, cells, measured
+from scenarios import FAMILIES, Scenario, analyse, cells, measured
 
 import anovakit as ak
 from anovakit.choice import rules
-from anovakit.choice.decision import Decision, decide
-from anovakit.design import subjects
-from anovakit.design.assemble import assemble
-from anovakit.design.bind import Roles, bind
+from anovakit.choice.decision import Decision
 from anovakit.engines.distributions import f_tail
 from anovakit.engines.model import Model
-from anovakit.formula.terms import parse, spell
+from anovakit.formula.terms import spell
 from anovakit.methods.classical import Classical
-from anovakit.options import Options
 
 
 def draw(scenario: Scenario, samples: int, seed: int = 0) -> np.ndarray:
     return scenario.draw(np.random.default_rng([zlib.crc32(scenario.name.encode()), seed]), samples)
-
-
-def analyse(scenario: Scenario, y: np.ndarray) -> tuple[Model, Decision]:
-    bound = bind(parse(scenario.formula), scenario.frame, Roles(**scenario.roles), y)
-    if bound.plan.subject:
-        bound = subjects.complete_cases(subjects.by_subject(bound))
-    model = Model(assemble(bound), Options())
-    return model, decide(model, None)
 
 
 def p_values(model: Model, decision: Decision, term: tuple[str, ...]) -> dict[str, np.ndarray]:
@@ -109,8 +97,7 @@ def hard(samples: int, seed: int) -> pd.DataFrame:
     for design in hard_designs.designs():
         scenario = design.scenario
         y = draw(scenario, samples // hard_designs.SLOW_SHARE if design.is_slow else samples, seed)
-        rates = {method: hard_designs.false_positives(design, y, method).max() for method in ("classical", "auto")}
-        rows[f"{scenario.formula}: {scenario.name}"] = rates
+        rows[f"{scenario.formula}: {scenario.name}"] = {"auto": hard_designs.false_positives(design, y, "auto").max()}
     return pd.DataFrame(rows).T
 
 

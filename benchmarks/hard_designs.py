@@ -10,7 +10,7 @@ from scenarios import Rng, Scenario, cells, independent, measured
 
 import anovakit as ak
 
-SLOW_SHARE = 5  # designs that are fitted one sample at a time get a fifth of the samples
+SLOW_SHARE = 10  # designs that are fitted one sample at a time get a tenth of the samples
 
 
 class Hard(NamedTuple):

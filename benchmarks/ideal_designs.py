@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
-from scenarios import Rng, Scenario, cells, independent, measured
+from scenarios import Rng, Scenario, analyse, cells, independent, measured
 from scipy import optimize
 
 import anovakit as ak
+from anovakit.choice.structure import structure
 
 POWER_OF_F = 0.65
 EVEN = (2, 3, 4, 10, 30)
@@ -98,25 +100,35 @@ def power_lost(scenario: Scenario, noise: np.ndarray) -> float:
     return _rate(scenario, y, method="classical") - _rate(scenario, y)
 
 
-def from_reports(scenario: Scenario, noise: np.ndarray) -> dict[str, float]:
-    """How often each check fires, and any pair of the first factor is significant."""
+def _reports(scenario: Scenario, noise: np.ndarray) -> Iterator[ak.Report]:
     roles = {name: list(role) for name, role in scenario.roles.items() if name == "subject"}
+    return (ak.anova(f"y {scenario.formula}", scenario.frame.assign(y=y), **roles) for y in noise)
+
+
+def firing_rates(scenario: Scenario, noise: np.ndarray) -> pd.Series:
+    """How often each check is violated."""
+    if "|" in scenario.formula:
+        checks = pd.concat(report.assumptions for report in _reports(scenario, noise))
+        return (checks["p"] < 0.05).groupby([checks["check"], checks["term"]]).sum() / len(noise)
+    model, decision = analyse(scenario, noise)
+    checks = [*chain(*decision.checks), *structure(model)]
+    return pd.Series({(check.name, check.term): np.mean(check.p < 0.05) for check in checks})
+
+
+def family_wise_error(scenario: Scenario, noise: np.ndarray) -> float:
+    """How often any pair of the first factor is significant."""
     factor = _first_variable(scenario)
-    fired, any_pair = [], []
-    for y in noise:
-        report = ak.anova(f"y {scenario.formula}", scenario.frame.assign(y=y), **roles)
-        fired.append(report.assumptions[["check", "target", "p"]])
-        if factor != "x":
-            any_pair.append((report.posthoc(factor)["p"] < 0.05).any())
-    checks = pd.concat(fired)
-    rates = (checks["p"] < 0.05).groupby([checks["check"], checks["target"]]).sum() / len(noise)
+    if factor == "x":
+        return np.nan
+    return np.mean([(report.posthoc(factor)["p"] < 0.05).any() for report in _reports(scenario, noise)])
+
+
+def costs(scenario: Scenario, noise: np.ndarray, reports: int) -> dict[str, object]:
+    firing = firing_rates(scenario, noise)
     return {
-        "check fires": rates.max(),
-        "which": rates.idxmax()[0],
-        "any pair": np.mean(any_pair) if any_pair else np.nan,
+        "false positives": _rate(scenario, noise),
+        "power lost": power_lost(scenario, noise),
+        "any pair": family_wise_error(scenario, noise[:reports]),
+        "check fires": firing.max(),
+        "which": firing.idxmax()[0],
     }
-
-
-def costs(scenario: Scenario, noise: np.ndarray, reports: int) -> dict[str, float]:
-    rates = {"false positives": _rate(scenario, noise), "power lost": power_lost(scenario, noise)}
-    return rates | from_reports(scenario, noise[:reports])

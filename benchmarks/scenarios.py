@@ -8,6 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from anovakit.choice.decision import Decision, decide
+from anovakit.design import subjects
+from anovakit.design.assemble import assemble
+from anovakit.design.bind import Roles, bind
+from anovakit.engines.model import Model
+from anovakit.formula.terms import parse
+from anovakit.options import Options
+
 Rng = np.random.Generator
 Shape = tuple[int, ...]
 
@@ -41,6 +49,14 @@ class Scenario:
     frame: pd.DataFrame
     draw: Callable[[Rng, int], np.ndarray]
     roles: dict = field(default_factory=dict)
+
+
+def analyse(scenario: Scenario, y: np.ndarray) -> tuple[Model, Decision]:
+    bound = bind(parse(scenario.formula), scenario.frame, Roles(**scenario.roles), y)
+    if bound.plan.subject:
+        bound = subjects.complete_cases(subjects.by_subject(bound))
+    model = Model(assemble(bound), Options())
+    return model, decide(model, None)
 
 
 def cells(sizes: Shape, **levels: int) -> pd.DataFrame:

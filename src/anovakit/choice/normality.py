@@ -13,6 +13,7 @@ from ..numerics import nan_where_undefined
 from .check import Check, Part, not_run, why_no_residuals
 
 SHAPIRO_MOST = 5_000  # Royston's approximation of its p-value holds up to here
+_FEWEST_DF = 4  # with covariates. Residuals on fewer take their shape from the design
 _FEWEST_TO_STANDARDISE = 8
 _CONSTANT = 1e-9  # relative to the largest SD
 _TIE_DIGITS = 10
@@ -23,6 +24,8 @@ def normality(model: Model) -> list[Check]:
     plan = model.plan
     if why := why_no_residuals(model):
         return [not_run("shapiro", "residuals", model.outcomes, why)]
+    if model.plan.covariates and model.pooled.df < _FEWEST_DF:
+        return [not_run("shapiro", "residuals", model.outcomes, "too_few")]
     if not plan.repeated:
         return [shapiro("residuals", _between_residuals(model))]
     within = shapiro("residuals", _within_residuals(model))

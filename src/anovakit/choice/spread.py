@@ -14,6 +14,7 @@ from ..methods.mixed import Mixed
 from ..numerics import nan_where_undefined
 from .check import Check, not_run, why_no_residuals
 
+_FEWEST_CLUSTERS = 6  # in a group
 _FEWEST_IN_CELL = 3  # two values lie equally far from their median, so their cell shows no error
 _FEWEST_IN_LEVEL = 5  # residuals, where the model's terms are checked one at a time
 _ROUNDING = 1e-20  # a sum of squares under this share of the total is no variation
@@ -176,7 +177,8 @@ def spread_of_clusters(model: Model, factors: Term) -> list[Check]:
     has_spread = counts[order] > 1
     sd = np.sqrt(np.bincount(clusters, (residuals - means[clusters]) ** 2) / np.maximum(counts - 1, 1))
     sizes = np.bincount(group[order][has_spread])
-    if not has_spread.any():
+    # The residuals of a few clusters mirror each other, so that their SDs are alike by construction.
+    if not has_spread.any() or sizes[sizes > 0].min() < _FEWEST_CLUSTERS:
         return [between]
     summary = summarise(sd[order][has_spread][None, :, None], np.empty(0), sizes[sizes > 0], np.eye(1))
     within = replace(_levene_of_summaries(factors, summary, summary), name="spread_within", sd_ratio=None)
