@@ -29,6 +29,13 @@ def draw(scenario: Scenario, samples: int, seed: int = 0) -> np.ndarray:
     return scenario.draw(np.random.default_rng([zlib.crc32(scenario.name.encode()), seed]), samples)
 
 
+def chosen_p(model: Model, decision: Decision, term: tuple[str, ...]) -> np.ndarray:
+    p = np.empty(model.outcomes)
+    for method, own in decision.outcomes_of_each():
+        p[own] = method.test_terms(model)[term].p[own]
+    return p
+
+
 def p_values(model: Model, decision: Decision, term: tuple[str, ...]) -> dict[str, np.ndarray]:
     """Always-robust is Welch, Welch-James or HC3; without groups, Greenhouse-Geisser."""
     hypothesis = model.hypotheses[term]
@@ -47,7 +54,7 @@ def p_values(model: Model, decision: Decision, term: tuple[str, ...]) -> dict[st
     by_ranks = np.array([method.compares == "ranks" for method in decision.methods])[decision.chosen]
     disagree = by_ranks & (np.maximum(corrected, robust_p) >= 0.05)
     warned = rules.uncalibrated(decision.evidence) | disagree
-    auto = decision.tests(model, term).p
+    auto = chosen_p(model, decision, term)
     procedures = {"always F": plain, "textbook": textbook, "always robust": robust_p, "auto": auto}
     return procedures | {"auto, without a caution": np.where(warned, 1, auto)}
 

@@ -26,7 +26,7 @@ def reference(name):
 
 @cache
 def _has_r():
-    packages = '"afex", "car", "emmeans", "lmerTest", "lmtest", "mmrm", "PMCMRplus"'
+    packages = '"afex", "car", "clubSandwich", "emmeans", "lmerTest", "lmtest", "mmrm", "PMCMRplus"'
     script = f"quit(status = !all(c({packages}) %in% rownames(installed.packages())))"
     return shutil.which("Rscript") and subprocess.run(["Rscript", "-e", script], capture_output=True).returncode == 0
 

@@ -62,7 +62,10 @@ def test_the_calibration_equals_anova_sample_by_sample(family):
         door = ak.regress if roles.pop("regression", False) else ak.anova
         tables = [door(f"y {scenario.formula}", scenario.frame.assign(y=sample), **roles).table for sample in y]
         assert [table.test[0] for table in tables] == [decision.methods[position].name for position in decision.chosen]
-        close([table.p for table in tables], np.array([decision.tests(model, t).p for t in model.plan.terms]).T)
+        close(
+            [table.p for table in tables],
+            np.array([calibration.chosen_p(model, decision, t) for t in model.plan.terms]).T,
+        )
 
 
 def test_the_choice_holds_its_level_where_f_does_not():
@@ -78,7 +81,7 @@ def test_the_choice_holds_its_level_where_f_does_not():
 def test_the_choice_holds_its_level_with_few_values_for_many_df(name):
     scenario = next(s for s in scenarios.small_cells() if s.name.startswith(name))
     model, decision = calibration.analyse(scenario, calibration.draw(scenario, 1000))
-    for p in (decision.tests(model, term).p for term in model.plan.terms):
+    for p in (calibration.chosen_p(model, decision, term) for term in model.plan.terms):
         assert np.isfinite(p).all() and np.mean(p < 0.05) < 0.075
 
 

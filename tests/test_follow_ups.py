@@ -12,7 +12,7 @@ import anovakit as ak
 from anovakit.engines import maxima
 
 COLUMNS = {
-    "table": "term test statistic df1 df2 p correction effect_size effect_size_name",
+    "table": "term test statistic df1 df2 p correction effect_size effect_size_name ci_low ci_high",
     "classical": "term ss df ms F p ss_error df_error",
     "effect_sizes": "term eta2 eta2_partial eta2_generalized omega2 omega2_partial cohens_f ci_low ci_high magnitude",
     "assumptions": "check term statistic df1 df2 p verdict detail",
@@ -33,12 +33,12 @@ def test_columns_do_not_depend_on_the_analysis(options):
     assert " ".join(report.fit.index) == "n r2 r2_adjusted sigma F df1 df2 p aic bic"
     assert (
         " ".join(report.posthoc("g").columns)
-        == "a b estimate se statistic df p p_unadjusted ci_low ci_high effect_size method"
+        == "a b estimate se statistic df p p_unadjusted ci_low ci_high effect_size method scale"
     )
     assert " ".join(report.means("g").columns) == "g mean se df ci_low ci_high"
     assert (
         " ".join(report.contrast("g", {"g1": 1, "g2": -1}).columns)
-        == "contrast estimate se statistic df p ci_low ci_high"
+        == "contrast estimate se statistic df p ci_low ci_high scale"
     )
 
 
@@ -73,7 +73,7 @@ def test_follow_ups_inherit_unpooled_errors_and_ranks():
     welch = ak.anova("y ~ a", data, method="welch").contrast("a", {"a1": 1, "a3": -1})
     close(welch.loc[0, ["statistic", "df", "p"]], [t.statistic, t.df, t.pvalue])
     ranks = ak.anova("y ~ a", data, method="kruskal")
-    close(ranks.contrast("a", {"a1": 1, "a3": -1}).p, ranks.posthoc("a").p_unadjusted[1])
+    assert set(ranks.posthoc("a").scale) == {"rank"}
     both = crossed(a=3, b=2, n=[5, 6, 7, 8, 9, 10])
     alone = [ak.anova("y ~ a", rows, method="welch").table.p[0] for _, rows in both.groupby("b")]
     close(ak.anova("y ~ a * b", both, method="welch").simple_effects("a", "b").p, alone)
@@ -106,9 +106,9 @@ def test_levels_share_a_letter_exactly_when_they_do_not_differ(seed):
     assert shared == (report.posthoc("a").p >= 0.05).tolist()
 
 
-def test_a_significant_interaction_brings_simple_effects():
+def test_a_significant_interaction_brings_pairs_within_its_levels():
     text = " ".join(str(ak.anova("score ~ group * time", ak.example("therapy"), subject="id")).split())
-    assert "main effects with care" in text and "Effect of group at each level of time" in text
+    assert "main effects with care" in text and "Pairs of group at each level of time" in text
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,12 @@ def test_marginal_means(fitted):
 def test_pairs(fitted):
     report, case, factor = fitted
     for method, expected in case["pairs"].items():
-        same(report.posthoc(factor, method=method), expected, **(RANGE if method == "tukey" else {}))
+        pairs = report.posthoc(factor, method=method)
+        # emmeans gives stepwise methods Bonferroni's intervals even where those contradict p.
+        agrees = (np.multiply(expected["ci_low"], expected["ci_high"]) > 0) == (np.array(expected["p"]) < 0.05)
+        columns = None if agrees.all() else ["estimate", "se", "df", "p"]
+        same(pairs, expected, columns, **(RANGE if method == "tukey" else {}))
+        assert ((pairs.ci_low * pairs.ci_high > 0) == (pairs.p < 0.05)).all()
 
 
 def test_dunnett(fitted):

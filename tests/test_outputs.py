@@ -16,7 +16,7 @@ import pytest
 from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 from scipy import stats
-from support import close, crossed, repeated, require_r
+from support import FAULTS, close, crossed, repeated, require_r
 from wcwidth import wcswidth
 
 import anovakit as ak
@@ -36,6 +36,11 @@ REPORTS = {
     ),
     "welch-james": lambda: ak.anova("y ~ g * t", repeated(n=[9, 15], t=3), subject="id"),
     "box": lambda: ak.anova("y ~ g * t", repeated(n=[4, 7], t=6), subject="id"),
+    "clustered": lambda: ak.anova("y ~ g * t + x", repeated(n=[9, 15], t=3), subject="id", method="cr2"),
+    "small-sample hc3": lambda: ak.anova("y ~ a * x", crossed(a=3, n=12), method="hc3", df_method="satterthwaite"),
+    "growth": lambda: ak.anova("y ~ g * t + (t|id)", FAULTS / "growth.csv"),
+    "doses": lambda: ak.anova("y ~ dose", FAULTS / "dose_units.csv", method="welch"),
+    "tied ranks": lambda: ak.anova("y ~ t", repeated(t=4).round(1), subject="id", method="friedman"),
     "split plot": lambda: ak.anova("harvest ~ irrigation * variety + (1|block/irrigation)", ak.example("field")),
     "dropouts": lambda: ak.anova(
         "y ~ g * t", repeated(n=[20, 20], t=3).drop(index=[2, 5, 8, 70]), subject="id", ss_type=3
@@ -136,6 +141,10 @@ def test_the_r_script_gives_our_numbers(name, hostile, tmp_path):
     numbers = np.array(re.findall(r"\d+\.\d+(?:e[-+]\d+)?", output), dtype=float)
     for statistic in report.table.statistic:
         assert np.isclose(numbers, statistic, rtol=1e-3 if report.table.test[0] == "mixed" else 1e-5, atol=6e-6).any()
+    for shown in report.to_dict()["follow_ups"]:
+        if f"Not printed: the {shown['kind'].replace('_', ' ')}" not in report.to_r():
+            for row in shown["rows"]:
+                assert row["p"] < 1e-3 or np.isclose(numbers, row["p"], rtol=0.03, atol=1e-4).any()
 
 
 def test_figures_keep_labels_as_text_and_leave_matplotlib_alone(hostile):

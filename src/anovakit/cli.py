@@ -57,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, kind, purpose in (
         ("n", int, "the size of each group"),
         ("f", float, "Cohen's f"),
+        ("eta2-partial", float, "the effect as a paper's partial eta squared"),
         ("eta2", float, "the effect as eta squared, in place of --f"),
         ("power", float, "such as 0.8"),
         ("alpha", float, "default 0.05"),

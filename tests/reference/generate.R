@@ -66,7 +66,7 @@ sizes_of <- function(a) {
         omega2 = sizes(effectsize::omega_squared, partial = FALSE)[[2]], omega2_partial = sizes(effectsize::omega_squared)[[2]])
 }
 # The limits of partial eta squared, by inverting R's noncentral F.
-limits <- function(F, df1, df2) sapply(c(0.975, 0.025), function(level) {
+limits <- function(F, df1, df2) sapply(c(0.95, 0.05), function(level) {
   if (pf(F, df1, df2) < level) return(0)
   lambda <- uniroot(function(l) pf(F, df1, df2, l) - level, c(0, 10 * F * df1 + 100), tol = 1e-10)$root
   lambda / (lambda + df1 + df2 + 1)
@@ -254,7 +254,11 @@ store("planning", list(
 tight <- lmerControl(optimizer = "bobyqa", optCtrl = list(rhoend = 1e-12), check.conv.singular = "ignore")
 random <- function(formula, d, f = NULL) {
   fit <- treatment(lmer(formula, d, control = tight))
-  types <- lapply(c(`1` = 1, `2` = 2, `3` = 3), function(type) with(a <- anova(fit, type = type),
+  centred <- d
+  if (is.numeric(d$time)) centred$time <- d$time - mean(d$time)
+  at_means <- treatment(lmer(formula, centred, control = tight))
+  fits <- list(fit, if (grepl("* time", formula, fixed = TRUE)) at_means else fit, fit)
+  types <- lapply(c(`1` = 1, `2` = 2, `3` = 3), function(type) with(a <- anova(fits[[type]], type = type),
     frame(term = rownames(a), statistic = `F value`, df1 = NumDF, df2 = DenDF)))
   v <- as.data.frame(VarCorr(fit))
   list(formula = formula, data = d[all.vars(as.formula(formula))], types = types, loglik = c(logLik(fit)), singular = isSingular(fit),

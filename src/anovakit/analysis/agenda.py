@@ -1,58 +1,120 @@
-"""The follow-ups that a report shows unasked, given which terms are significant."""
+"""The follow-ups that a report shows unasked, given which terms are significant.
 
-from collections.abc import Collection
+A term is spelt here with the columns behind its covariates, so that a curve is one variable.
+"""
+
+from collections.abc import Collection, Iterator
 from math import prod
 
+import numpy as np
+
+from ..design.scores import is_scale
 from ..engines.model import Model
+from ..followups.contrasts import trend
 from ..followups.pairs import posthoc
 from ..followups.simple_effects import simple_effects
 from ..followups.slopes import slopes
 from ..formula.terms import Term
 from ..methods.method import Method
+from .centres import centres
+from .conclusions import means_of
 from .finding import AtEachLevel, FollowUp, PairsFollowUp
 
 # Past these, follow-ups would bury the result, and wait until they are asked for.
 _MOST_LEVELS = 50
+_MOST_STEPS = 6  # of a factor with a trend, which is told better by that
 _MOST_CELLS = 200
+_MOST_PAIRS = 1_225
 _MOST_INTERACTIONS = 4
 
 
 def leading_interactions(significant: Collection[Term]) -> list[Term]:
     """The significant interactions that no larger significant one contains."""
-    interactions = [term for term in significant if len(term) > 1]
-    return [term for term in interactions if not any(set(term) < set(other) for other in interactions)]
+    return [term for term in significant if len(term) > 1 and not is_qualified(term, significant)]
+
+
+def is_qualified(term: Term, significant: Collection[Term]) -> bool:
+    return any(set(term) < set(other) for other in significant)
 
 
 def follow_ups(model: Model, method: Method, term: Term, significant: Collection[Term]) -> tuple[FollowUp, ...]:
-    plan = model.plan
     if term in leading_interactions(significant)[:_MOST_INTERACTIONS]:
-        return _of_interaction(model, method, term)
-    name = term[0]
-    is_main_effect = len(term) == 1 and name in plan.factors
-    if is_main_effect and term in significant and 3 <= len(model.study.levels[name]) <= _MOST_LEVELS:
-        partners = {other for crossing in plan.terms if name in crossing for other in crossing}
-        held = tuple(covariate for covariate in plan.covariates if covariate in partners)
-        return (PairsFollowUp(posthoc(model, method, name), held),)
+        return tuple(_of_interaction(model, method, term))
+    if len(term) == 1 and term in significant and stands_alone(model, term[0], significant):
+        return tuple(_of_main_effect(model, method, term[0]))
     return ()
 
 
-def _of_interaction(model: Model, method: Method, term: Term) -> tuple[FollowUp, ...]:
+def stands_alone(model: Model, name: str, significant: Collection[Term]) -> bool:
+    """Whether it is a factor of interest, whose means are no average over another that it interacts with."""
     plan = model.plan
-    factors = tuple(name for name in term if name in plan.factors)
-    covariates = [name for name in term if name in plan.covariates]
-    if not factors or len(covariates) > 1 or prod(model.study.sizes(factors)) > _MOST_CELLS:
-        return ()
+    partners = {other for term in significant if name in term for other in term if other != name}
+    crossed = (partners & set(plan.factors)) - set(model.design.coding.parents)
+    return name in plan.foreground and not crossed
+
+
+def _has_trend(model: Model, name: str) -> bool:
+    return 3 <= len(model.study.levels[name]) <= _MOST_LEVELS and is_scale(model.study, name)
+
+
+def _trend(model: Model, method: Method, name: str, by: Term) -> AtEachLevel:
+    table = trend(model, method, name, by, None, "none")
+    return AtEachLevel("trend", name, table.take([degree in ("linear", "quadratic") for degree in table["contrast"]]))
+
+
+def _pairs(model: Model, method: Method, name: str, by: Term) -> PairsFollowUp:
+    plan = model.plan
+    partners = {other for crossing in plan.terms if name in crossing for other in crossing}
+    point = means_of(model, tuple(covariate for covariate in plan.covariates if covariate in partners))
+    are_two = len(model.study.levels[name]) == 2
+    sides = centres(model, method, (*by, name)) if are_two else None
+    return PairsFollowUp(posthoc(model, method, name, by), point, sides)
+
+
+def _of_main_effect(model: Model, method: Method, name: str) -> Iterator[FollowUp]:
+    # A trend is a test of means, which would tell another story than a test of ranks.
+    has_trend = _has_trend(model, name) and method.compares == "means"
+    if has_trend:
+        yield _trend(model, method, name, ())
+    if 3 <= len(model.study.levels[name]) <= (_MOST_STEPS if has_trend else _MOST_LEVELS):
+        averaged = _pairs(model, method, name, ())
+        yield averaged
+        partners = (other for term in model.plan.terms if name in term for other in term)
+        crossed = tuple(other for other in dict.fromkeys(partners) if other in model.plan.factors and other != name)
+        # An empty cell leaves a level without an average, but it can still be compared where it has data.
+        if np.isnan(averaged.pairs.records["estimate"]).any() and crossed and _is_small(model, name, crossed):
+            yield _pairs(model, method, name, crossed)
+
+
+def _is_small(model: Model, name: str, by: Term) -> bool:
+    size = len(model.study.levels[name])
+    return prod(model.study.sizes(by)) * size * (size - 1) / 2 <= _MOST_PAIRS
+
+
+def _of_interaction(model: Model, method: Method, term: Term) -> Iterator[FollowUp]:
+    study = model.study
+    factors = tuple(name for name in term if name in model.plan.factors)
+    covariates = [name for name in term if name not in factors]
+    if not factors or len(covariates) > 1 or prod(study.sizes(factors)) > _MOST_CELLS:
+        return
     if covariates:
-        source = plan.formula.variables[covariates[0]].columns[0]
-        return (AtEachLevel("slopes", source, slopes(model, method, source, factors)),)
+        if covariates[0] in study.covariates.means:
+            yield AtEachLevel("slopes", covariates[0], slopes(model, method, covariates[0], factors))
+        return
     factor = _factor_to_vary(model, term)
     others = tuple(name for name in term if name != factor)
-    return (AtEachLevel("simple_effects", factor, simple_effects(model, method, factor, others)),)
+    if len(study.levels[factor]) > 2:
+        yield AtEachLevel("simple_effects", factor, simple_effects(model, method, factor, others))
+    if _is_small(model, factor, others):
+        yield _pairs(model, method, factor, others)
+    is_crossed = model.design.coding.parents.keys().isdisjoint(term)
+    if is_crossed and (scale := next((name for name in term if _has_trend(model, name)), None)):
+        yield _trend(model, method, scale, tuple(name for name in term if name != scale))
 
 
 def _factor_to_vary(model: Model, term: Term) -> str:
-    """The innermost nested factor; else the first between factor, since groups are compared at each time."""
+    """The innermost nested factor. Else groups are compared at each time or dose."""
     nested = [name for name in term if name in model.design.coding.parents]
     if nested:
         return nested[-1]
-    return next((name for name in term if name not in model.plan.within), term[0])
+    return min(term, key=lambda name: (name in model.plan.within, _has_trend(model, name)))

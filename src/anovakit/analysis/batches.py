@@ -18,7 +18,6 @@ from ..engines.model import Model
 from ..errors import AnovakitError
 from ..followups.simple_effects import TEST_COLUMNS
 from ..formula.terms import Term, spell
-from ..methods.method import Tests
 from ..options import Options
 from . import guards
 from .pipeline import analyse, keeps_incomplete
@@ -44,14 +43,15 @@ class _Table:
 
     def record(self, outcomes: Array, model: Model, decision: Decision) -> None:
         self.n[outcomes] = model.study.n
-        method_names = np.array([method.name for method in decision.methods], dtype=object)
-        size_names = np.array([method.effect_size for method in decision.methods], dtype=object)
-        for position, term in enumerate(self.terms):
-            if term in model.hypotheses:
-                for name, values in zip(Tests._fields, decision.tests(model, term), strict=True):
-                    self.columns[name][outcomes, position] = values
-                self.columns["test"][outcomes, position] = method_names[decision.chosen]
-                self.columns["effect_size_name"][outcomes, position] = size_names[decision.chosen]
+        for method, own in decision.outcomes_of_each():
+            rows = outcomes[own]
+            for position, term in enumerate(self.terms):
+                if term in model.hypotheses:
+                    tests = method.test_terms(model)[term]
+                    limits = method.table_interval(model, model.hypotheses[term], tests, own)
+                    line = [method.name, *(values[own] for values in tests), method.effect_size, *limits]
+                    for column, values in zip(self.columns.values(), line, strict=True):
+                        column[rows, position] = values
 
     def frame(self) -> pd.DataFrame:
         count = len(self.terms)

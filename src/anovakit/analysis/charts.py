@@ -12,9 +12,10 @@ from ..design.reduce import combine
 from ..design.study import Study
 from ..engines.model import Model
 from ..errors import AnovakitError
+from ..followups.letters import letters
 from ..followups.lookup import factors_named, resolve
 from ..followups.means import estimated
-from ..followups.pairs import letters, posthoc
+from ..followups.pairs import posthoc
 from ..io.columns import Levels, tidy
 from ..message import Cell
 from ..methods.method import Method
@@ -95,7 +96,7 @@ def assign_roles(model: Model, x: str | None, hue: str | None, panel: str | None
     numeric = tuple(study.covariates.means) if study.has_rows else ()
     colours = factors_named(study, hue)[:1]
     panels = factors_named(study, panel)[:1]
-    free = [name for name in (*plan.within, *plan.factors) if name not in colours + panels]
+    free = [name for name in (*plan.within, *plan.foreground, *plan.factors) if name not in colours + panels]
     if x is not None:
         x = resolve("factor or covariate", tidy(x), plan.factors + numeric)
     elif numeric and not (plan.within and free):
@@ -125,7 +126,7 @@ def _companions(model: Model, x: str) -> tuple[str, ...]:
     parents = model.design.coding.parents
     if x in parents:
         return parents[x][::-1]
-    others = [name for name in plan.factors if name != x and name not in parents]
+    others = [name for name in plan.foreground if name != x and name not in parents]
     others = [name for name in others if len(model.study.levels[name]) <= _MOST_BY_DEFAULT]
     interacting = {name for term in plan.terms if len(term) > 1 for name in term}
     return tuple(name for name in others if x not in plan.factors or name in interacting)
@@ -219,7 +220,6 @@ def _centres(model: Model, method: Method, factors: tuple[str, ...], key: list[i
 
 def _line(model: Model, method: Method, x: str, factors: tuple[str, ...], key: list[int]) -> Estimate:
     """Over the range of x in this group, with the other covariates at their means."""
-    covariates = model.study.covariates
     rows = model.study.bound.rows
     own = np.ones(len(rows), dtype=bool)
     for name, code in zip(factors, key, strict=True):
@@ -227,8 +227,7 @@ def _line(model: Model, method: Method, x: str, factors: tuple[str, ...], key: l
             own &= rows.codes[name] == code
     seen = rows.numbers[x][own] if own.any() else rows.numbers[x]
     along = np.linspace(seen.min(), seen.max(), _POINTS_ON_A_LINE)
-    held = {name: np.full(len(along), mean) for name, mean in covariates.means.items()}
-    products = covariates.multiply(held | {x: along}, len(along)).T
+    products = model.study.covariates.along(x, along)
     codes = np.tile(np.array(key, dtype=int), (len(along), 1))
     fitted = estimated(model, method, means_at(model.design, factors, codes, products))
     return Estimate(along, fitted["mean"], fitted["ci_low"], fitted["ci_high"])

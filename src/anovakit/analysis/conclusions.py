@@ -1,20 +1,15 @@
-"""Make each term's `Finding` from its test: what was asked, how large the effect is, and which way it points."""
+"""The parts of a `Finding` that come from its test: what was asked, where, and how large the effect is."""
 
-from collections.abc import Callable
 from itertools import combinations
+from math import nan
 
-import numpy as np
-
-from ..design.margins import margins
-from ..design.reduce import cell_medians
-from ..engines.hypotheses import contains
+from ..engines.effect_sizes import less_biased
+from ..engines.fit import Hypothesis
+from ..engines.hypotheses import contains, is_tested_at_means
 from ..engines.model import Model
-from ..followups.means import estimated
-from ..followups.records import Records
 from ..formula.terms import Term
-from ..message import Level
 from ..methods.method import Method, Tests
-from .finding import Claim, Difference, Side, Slope, Test
+from .finding import Claim, Held, Point, Size, Test
 
 
 def first_test(model: Model, method: Method, tests: Tests) -> Test:
@@ -23,14 +18,27 @@ def first_test(model: Model, method: Method, tests: Tests) -> Test:
     return Test(method.test_kind(model), statistic, df1, df2, p, correction)
 
 
+def size_of(model: Model, method: Method, hypothesis: Hypothesis, tests: Tests) -> Size:
+    name = method.effect_size
+    value = float(tests.effect_size[0])
+    low, high = (float(limit[0]) for limit in method.size_interval(model, hypothesis, tests))
+    if value > high > 0 and method.compares == "means":  # with many df, eta squared is mostly bias
+        name = "epsilon2_partial"
+        value = less_biased(value, hypothesis.df, method.error_df(model, hypothesis))
+    if not (low <= value <= high and low < high):
+        low = high = nan
+    return Size(name, value, low, high, method.compares == "ranks")
+
+
 def parents_of(model: Model, term: Term) -> tuple[str, ...]:
     """The factors that the term's last one is nested in, if the term is just that nesting."""
     parents = model.design.coding.parents.get(term[-1], ())
     return parents if set(parents) == set(term[:-1]) else ()
 
 
-def claim_of(model: Model, method: Method, term: Term) -> Claim:
+def claim_of(model: Model, method: Method, terms: tuple[Term, ...]) -> Claim:
     plan = model.plan
+    term = terms[0]
     if method.compares == "ranks":
         return "ranks"
     if parents_of(model, term):
@@ -40,7 +48,10 @@ def claim_of(model: Model, method: Method, term: Term) -> Claim:
     if len(term) > 1:
         has_margins = all(margin in plan.terms for margin in combinations(term, len(term) - 1))
         return "interaction" if has_margins else "combined"
-    return "association" if term[0] in plan.covariates else "effect"
+    if term[0] in plan.factors:
+        return "effect"
+    variable = plan.formula.variables[term[0]]
+    return "curve" if len(terms) > 1 or (variable.width > 1 and len(variable.columns) == 1) else "association"
 
 
 def _stands_for_intercept(model: Model, term: Term) -> bool:
@@ -49,52 +60,24 @@ def _stands_for_intercept(model: Model, term: Term) -> bool:
     return any(not block.product and all(block.full.values()) for block in own_blocks)
 
 
-def held_at_zero(model: Model, term: Term) -> tuple[str, ...]:
+def means_of(model: Model, covariates: tuple[str, ...]) -> Point:
+    """The means of the columns behind the covariates."""
+    variables = model.plan.formula.variables
+    means = model.study.covariates.means
+    return {column: means[column] for name in covariates for column in variables[name].columns}
+
+
+def held(model: Model, term: Term) -> Held | None:
     """The covariates that interact with the term, where its test is adjusted for that interaction."""
     plan = model.plan
     ss_type = model.options.ss_type
-    if plan.repeated or ss_type == 1:
-        return ()
+    if ss_type == 1:
+        return None
     larger = [other for other in plan.terms if set(term) < set(other)]
     adjusted_for = {name for other in larger if ss_type == 3 or not contains(plan, other, term) for name in other}
-    return tuple(name for name in plan.covariates if name in adjusted_for and name not in term)
-
-
-def direction(
-    model: Model, method: Method, term: Term, significant: bool, coefficients: Callable[[], Records]
-) -> Slope | Difference | None:
-    """A covariate's one slope, or the significant difference between a factor's two levels."""
-    name = term[0]
-    if len(term) > 1:
+    covariates = tuple(name for name in plan.covariates if name in adjusted_for and name not in term)
+    if not covariates:
         return None
-    if name in model.plan.covariates:
-        interacts = any(name in other and len(other) > 1 for other in model.plan.terms)
-        return None if interacts else _slope(coefficients(), name)
-    if len(model.study.levels[name]) != 2 or not significant:
-        return None
-    return _difference(model, method, name)
-
-
-def _slope(coefficients: Records, name: str) -> Slope | None:
-    for row in coefficients.take(coefficients["term"] == name).rows():
-        if not np.isnan(row["estimate"]):
-            return Slope(row["estimate"], row["se"], row["ci_low"], row["ci_high"])
-    return None
-
-
-def _difference(model: Model, method: Method, factor: str) -> Difference | None:
-    study = model.study
-    both = margins(model.design, (factor,))
-    tested = method.fit(model).estimate(model.design.coordinates(both.rows))[0]  # means, or mean ranks
-    if np.isnan(tested).any():
-        return None
-    shown = estimated(model, method, both)
-    centres = shown["mean"] if method.compares == "means" else cell_medians(study.bound.rows.y, study.cells.n).ravel()
-    lower, higher = (
-        Side(Level(factor, study.levels[factor][code]), centres[code], shown["se"][code]) for code in tested.argsort()
-    )
-    if method.compares == "ranks":
-        return Difference("median", higher, lower)
-    if model.plan.covariates:
-        return Difference("adjusted_mean", higher, lower)
-    return Difference("mean" if model.plan.is_one_way else "marginal_mean", higher, lower)
+    if is_tested_at_means(model.design, ss_type):
+        return Held("mean", means_of(model, covariates))
+    return Held("zero", dict.fromkeys(covariates, 0.0))

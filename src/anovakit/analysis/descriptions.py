@@ -1,10 +1,13 @@
 """The tables that describe one outcome's data and its classical analysis."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..aliases import Array
-from ..design.reduce import cell_medians
-from ..design.study import Study
+from ..design.assemble import assemble
+from ..design.reduce import cell_medians, combine, first_of_each
+from ..design.study import Bound, Study
 from ..engines import effect_sizes
 from ..engines.distributions import f_tail, t_critical
 from ..engines.model import Model
@@ -20,6 +23,8 @@ _SPHERICITY = ("term", "W", "p", "eps_gg", "eps_hf", "p_gg", "p_hf")
 
 def descriptives(study: Study, alpha: float, between: Term | None = None) -> Records:
     """Of each cell; or of the groups that some of the between factors make, by each within cell."""
+    if counted_by(study):
+        study = _of_cluster_means(study, study.plan.coded if between is None else between)
     plan = study.plan
     between = plan.coded if between is None else between
     group_codes, sizes, means, variances, medians = _groups(study, between)
@@ -43,6 +48,25 @@ def descriptives(study: Study, alpha: float, between: Term | None = None) -> Rec
     }
     typed_order = np.lexsort(codes.T[::-1]) if factors else np.arange(1)
     return keyed(study, factors, codes, columns).take(typed_order)
+
+
+def counted_by(study: Study) -> Term:
+    """The grouping that is nearest to independent: the outermost, or of crossed ones the first."""
+    groups = [] if study.plan.subject else [term.group for term in study.plan.formula.random]
+    if not groups or study.clusters is None:
+        return groups[0] if groups else ()
+    return min(groups, key=lambda group: study.units(group).max())
+
+
+def _of_cluster_means(study: Study, factors: Term) -> Study:
+    """A cluster's rows in a group are no independent values, so their mean stands for them."""
+    rows = study.bound.rows
+    clusters = study.units(counted_by(study))
+    unit, count = combine([clusters, *(rows.codes[name] for name in factors)], study.n)
+    means = np.bincount(unit, rows.y.ravel()) / np.bincount(unit)
+    averaged = replace(rows.take(first_of_each(unit, count)), y=means[None, :, None], numbers={})
+    plan = replace(study.plan, terms=(factors,), factors=factors, covariates=())
+    return assemble(Bound(plan, study.levels, averaged))
 
 
 def _groups(study: Study, between: Term) -> tuple[Array, Array, Array, Array, Array | None]:
@@ -88,16 +112,18 @@ def sizes(model: Model, method: Method, tests: dict[Term, Tests]) -> Records:
     """Shares of variance, with the interval of partial eta squared."""
     if method.has_sums_of_squares:
         shares = effect_sizes.shares(model)
-        method = Classical()
+        if not isinstance(method, Classical):  # these sizes are not its own
+            method = Classical()
+            tests = method.test_terms(model)
     else:
         partial = np.array([test.effect_size[0] for test in tests.values()])
         shares = dict.fromkeys(effect_sizes.SHARES, np.full(len(tests), np.nan))
         shares |= {"eta2_partial": partial, "cohens_f": np.sqrt(quotient(partial, 1 - partial))}
     intervals = [method.size_interval(model, model.hypotheses[term], test) for term, test in tests.items()]
-    low, high = np.array(intervals).reshape(-1, 2).T
+    limits: Array = np.array(intervals, dtype=float).reshape(-1, 2)
     magnitude = column(effect_sizes.magnitudes(shares["eta2_partial"]))
     terms = column([spell(term) for term in tests])
-    return Records({"term": terms, **shares, "ci_low": low, "ci_high": high, "magnitude": magnitude})
+    return Records({"term": terms, **shares, "ci_low": limits[:, 0], "ci_high": limits[:, 1], "magnitude": magnitude})
 
 
 def sphericity_table(model: Model) -> Records:

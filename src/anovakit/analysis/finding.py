@@ -1,18 +1,22 @@
 """What was found about one term. These records are all that a sentence about it is made from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import nan
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..followups.pairs import Pairs
 from ..followups.records import Records
 from ..formula.terms import Term
-from ..message import Level, Message
+from ..message import Cell, Level, Message
+
+MOST_CENTRES = 8  # levels whose means a sentence lists
 
 # What a term's hypothesis is about.
 Claim: TypeAlias = Literal[
     "effect",  # a factor's means are equal
     "association",  # a covariate's slope is 0
+    "curve",  # a covariate's powers, or other functions of it, are all 0
     "interaction",
     "combined",  # an interaction without its margins, which stands for them too
     "nested",  # a factor's means are equal inside each level of its parents
@@ -31,45 +35,78 @@ class Test(NamedTuple):
 
 
 class Size(NamedTuple):
-    name: Message
+    """The limits are NaN where no interval with any width would hold the value."""
+
+    name: str
     value: float
     low: float
     high: float
     is_approximate: bool  # whether the interval is borrowed from another size
 
 
+Point: TypeAlias = dict[str, float]  # where covariates are held, by their columns
+
+
+class Held(NamedTuple):
+    """Where a term is tested, if its test depends on that."""
+
+    at: Literal["mean", "zero"]
+    point: Point
+
+
 class Slope(NamedTuple):
+    """The limits are NaN where they would not agree with the test, as may happen after a permutation test."""
+
     value: float
     se: float
     low: float
     high: float
 
 
+class Curve(NamedTuple):
+    point: Point  # the covariate's mean
+    slope: Slope  # there
+    bend: Test | None  # that the curve is a straight line
+    turns: list[tuple[Literal["peak", "trough"], float]]  # inside the observed range
+
+
 class Side(NamedTuple):
-    level: Level
+    cell: Cell
     centre: float
-    se: float
+    spread: float  # the SD beside an observed mean, else the SE
+    low: float = nan
+    high: float = nan
+
+
+class Centres(NamedTuple):
+    """What stands for each level in a sentence."""
+
+    measure: Literal["mean", "marginal_mean", "adjusted_mean", "median", "mean_rank", "back_transformed"]
+    sides: list[Side]
+    outcome: str
+    point: Point
 
 
 class Difference(NamedTuple):
-    """Between the two levels of a factor."""
+    """Between the two levels of a factor, as its hypothesis has it."""
 
-    measure: Literal["mean", "marginal_mean", "adjusted_mean", "median"]
-    higher: Side
-    lower: Side
+    higher: Level
+    lower: Level
+    amount: Slope | None  # none after a test of ranks
 
 
 @dataclass(frozen=True)
 class PairsFollowUp:
     pairs: Pairs
-    held: tuple[str, ...]  # the covariates at whose means the levels are compared, where that matters
+    point: Point = field(default_factory=dict)  # where that matters to the differences
+    centres: Centres | None = None
 
 
 @dataclass(frozen=True)
 class AtEachLevel:
-    """A factor's simple effect, or a covariate's slope, at each level of the factors that are the records' keys."""
+    """A factor's simple effect or trend, or a covariate's slope, at each level of the records' keys."""
 
-    kind: Literal["simple_effects", "slopes"]
+    kind: Literal["simple_effects", "slopes", "trend"]
     variable: str
     records: Records
 
@@ -86,15 +123,27 @@ class Alternative(NamedTuple):
     agrees: bool
 
 
+class OtherPairs(NamedTuple):
+    """How the pairs that a report shows come out under another analysis."""
+
+    name: str
+    own: int  # that differ significantly in the report
+    other: int
+    agrees: bool
+
+
 @dataclass(frozen=True)
 class Finding:
-    term: Term
+    term: Term  # a curve's is spelt with its column
+    terms: tuple[Term, ...]  # of the model: one, or those that make a curve
     claim: Claim
     parents: tuple[str, ...]  # of a nested factor
-    held_at_zero: tuple[str, ...]  # the covariates whose value 0 is where the term is tested
+    held: Held | None
     test: Test
     significant: bool
+    is_qualified: bool  # by a significant interaction that contains it
     size: Size
-    estimate: Slope | Difference | None  # where one number tells the direction
+    estimate: Slope | Curve | Difference | None  # where one number tells the direction
+    centres: Centres | None
     follow_ups: tuple[FollowUp, ...]
     alternatives: Callable[[], list[Alternative]]  # computed on first use, since they refit the model

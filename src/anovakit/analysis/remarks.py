@@ -17,8 +17,9 @@ from ..formula.terms import Term, spell
 from ..message import Message, alert, caution, message, statement
 from ..methods.method import Method, Tests
 from ..methods.mixed import Mixed
-from .conclusions import held_at_zero
+from .conclusions import held
 
+_CLEAR = 0.001  # two p-values under this print alike
 _COLLINEAR = 10  # the customary bound on a variance inflation factor
 # Tests were liberal in simulation where one row's leverage passed both of these, and p was within this of alpha.
 _HIGH_LEVERAGE = 0.15
@@ -54,14 +55,14 @@ def about_model(model: Model, method: Method) -> Iterator[Message]:
         yield alert("boundary", groups=singular)
     if not plan.formula.intercept:
         yield message("no_intercept")
-    if at_zero := dict.fromkeys(name for term in plan.terms for name in held_at_zero(model, term)):
+    points = [point for term in plan.terms if (point := held(model, term))]
+    if at_zero := dict.fromkeys(name for at, point in points if at == "zero" for name in point):
         yield message("tested_at_zero", names=list(at_zero))
     study = model.study
     is_constant = model.flat_cells[0] & (study.cells.n > 1)
     if plan.is_factorial and plan.coded and is_constant.any():
-        yield statement(
-            "constant_cells", cells=[study.cell(plan.coded, codes) for codes in study.cells.codes[is_constant]]
-        )
+        cells = [study.cell(plan.coded, codes) for codes in study.cells.codes[is_constant]]
+        yield statement("constant_cells" if len(cells) == 1 else "constant_cells.several", cells=cells)
     if model.pooled.exact[0]:
         yield message("exact")
     elif method.has_sums_of_squares:
@@ -87,6 +88,10 @@ def cautions(model: Model, decision: Decision, checks: Sequence[Check], tests: d
             and decision.method != decision.candidates.serial
         ):
             yield caution("autocorrelation_ignored", name=check.term, p=check.p[0])
+        elif check.name == "durbin_watson" and check.failed and decision.method == decision.candidates.serial:
+            yield alert("autocorrelation_allowed", name=check.term, p=check.p[0])
+    if bent := [check for check in checks if check.name in ("curvature", "bend") and check.failed]:
+        yield _about_curvature(model, bent[-1])
     if decision.method == decision.candidates.ordinary and _leans_on_few_rows(model, tests):
         yield caution("great_leverage")
     if decision.evidence and rules.uncalibrated(decision.evidence)[0]:
@@ -95,11 +100,24 @@ def cautions(model: Model, decision: Decision, checks: Sequence[Check], tests: d
         yield skewed.with_advice(message("advice.logarithm")) if can_be_logged else skewed
 
 
+def _about_curvature(model: Model, check: Check) -> Message:
+    plan = model.plan
+    if check.name == "curvature" and (len(plan.terms) > 1 or not plan.covariates):
+        return caution("curvature" if plan.covariates else "not_additive", p=check.p[0])
+    name = plan.covariates[0] if check.name == "curvature" else check.term
+    return caution("bend", name=name, outcome=plan.outcome, p=check.p[0], typed=_typed(name))
+
+
 def about_shared_id(shared: SharedId, own: dict[Term, Tests]) -> Message:
     """That the rows are not independent, with each term's test where that is allowed for."""
     mixed = Mixed()
     parts = [
-        message("shared_id.part", term=term, p=test.p[0], own_p=own[term].p[0])
+        message(
+            "shared_id.same" if max(test.p[0], own[term].p[0]) < _CLEAR else "shared_id.part",
+            term=term,
+            p=test.p[0],
+            own_p=own[term].p[0],
+        )
         for term, test in mixed.test_terms(shared.model).items()
         if not np.isnan(test.p[0] + own[term].p[0])
     ]

@@ -4,7 +4,7 @@ Wording and drawing read this and compute nothing. `model` and `method` are ther
 """
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -21,10 +21,12 @@ from ..followups.influence import Diagnostics
 from ..followups.means import means
 from ..followups.records import Records
 from ..followups.simple_effects import test_records
-from ..formula.terms import Term, spell
+from ..formula.inverse import transform_of
+from ..formula.terms import spell
 from ..message import Message, message, statement
 from . import agenda, conclusions, descriptions, goodness, remarks
-from .finding import Finding, Size, Test
+from .finding import Finding, OtherPairs, PairsFollowUp, Test
+from .findings import findings
 from .outline import Outline, outline
 from .sensitivity import Sensitivity
 
@@ -46,7 +48,6 @@ class Result:
         self.method = decision.method
         self.plan = model.plan
         self.tests = self.method.test_terms(model)
-        self.significant = [term for term, test in self.tests.items() if test.p[0] < model.options.alpha]
         self._early_notes = notes
         self._widening = widening
         self._others = Sensitivity(model, decision, self.tests, analyse_complete_cases)
@@ -55,7 +56,7 @@ class Result:
 
     @cached_property
     def outline(self) -> Outline:
-        return outline(self.model, self.method.has_sums_of_squares and bool(self.model.pingouin_table))
+        return outline(self.model, self.method)
 
     @property
     def method_title(self) -> Message:
@@ -109,46 +110,31 @@ class Result:
     # What was found
 
     @cached_property
-    def findings(self) -> dict[Term, Finding]:
-        return {term: self._finding(term) for term in self.tests}
+    def findings(self) -> list[Finding]:
+        return findings(self.model, self.method, self._others)
 
-    def _finding(self, term: Term) -> Finding:
-        model = self.model
-        method = self.method
-        tests = self.tests[term]
-        significant = term in self.significant
-        low, high = method.size_interval(model, model.hypotheses[term], tests)
-        return Finding(
-            term=term,
-            claim=conclusions.claim_of(model, method, term),
-            parents=conclusions.parents_of(model, term),
-            held_at_zero=conclusions.held_at_zero(model, term),
-            test=conclusions.first_test(model, method, tests),
-            significant=significant,
-            size=Size(method.size_name(), tests.effect_size[0], low, high, method.compares == "ranks"),
-            estimate=conclusions.direction(model, method, term, significant, lambda: self.coefficients),
-            follow_ups=agenda.follow_ups(model, method, term, self.significant),
-            alternatives=partial(self._others.alternatives, term),
-        )
-
-    @property
-    def leading_interactions(self) -> list[Term]:
-        return agenda.leading_interactions(self.significant)
+    @cached_property
+    def other_pairs(self) -> list[OtherPairs] | None:
+        """None where the report shows pairs that were too many to check."""
+        shown = [item for finding in self.findings for item in finding.follow_ups]
+        return self._others.pairs([item.pairs for item in shown if isinstance(item, PairsFollowUp)])
 
     @cached_property
     def marginal_means(self) -> list[Records]:
-        """Of the factors whose means differ from the observed ones in a way that a reader needs."""
-        if self.plan.is_one_way or self.plan.regression:
+        """Of each factor of interest, where they are not just the observed means."""
+        plan = self.plan
+        if plan.regression or (plan.is_one_way and not transform_of(plan.formula)):
             return []
-        main_effects = [name for name in self.plan.factors if (name,) in self.tests]
-        shown = [name for name in main_effects if self.plan.covariates or (name,) in self.significant]
-        return [means(self.model, self.method, name, back_transform=False) for name in shown]
+        significant = [plan.sources(finding.terms[0]) for finding in self.findings if finding.significant]
+        alone = [name for name in plan.factors if agenda.stands_alone(self.model, name, significant)]
+        return [means(self.model, self.method, name) for name in alone if (name,) in self.tests]
 
     # The tables
 
     @cached_property
     def table(self) -> Records:
-        return test_records(self.method, [(spell(term), test) for term, test in self.tests.items()])
+        named = [(spell(term), self.model.hypotheses[term], test) for term, test in self.tests.items()]
+        return test_records(self.model, self.method, named)
 
     @cached_property
     def classical(self) -> Records:

@@ -14,17 +14,19 @@ from ..engines.hypotheses import term_hypotheses
 from ..engines.model import Model
 from ..errors import AnovakitError
 from ..followups.influence import Diagnostics, diagnose
+from ..followups.pairs import Pairs, posthoc
 from ..formula.terms import Term
 from ..message import Message, message
 from ..methods.method import Method, Tests
 from ..options import SsType
 from . import guards
 from .conclusions import first_test
-from .finding import Alternative
+from .finding import Alternative, OtherPairs
 
 if TYPE_CHECKING:
     from .result import Result
 
+_MOST_PAIRS = 300  # that are compared again under each other analysis
 # A permutation test costs thousands of fits, so it runs only where it could tell something new.
 _MOST_TERMS = 15
 _ALWAYS_PERMUTE = 60  # values
@@ -57,15 +59,43 @@ class Sensitivity:
         self._analyse_complete_cases = analyse_complete_cases
 
     def alternatives(self, term: Term) -> list[Alternative]:
+        tested = [(rival, rival.tests[term]) for rival in self._rivals if term in rival.tests]
+        return self._compared(self._tests[term], tested)
+
+    def of_curve(self, name: Term, own: Tests) -> list[Alternative]:
+        rivals = [rival for rival in self._refits if name in rival.model.curve_hypotheses]
+        tested = [(rival, rival.method.test(rival.model, rival.model.curve_hypotheses[name])) for rival in rivals]
+        return self._compared(own, tested)
+
+    def _compared(self, own: Tests, tested: list[tuple[_Rival, Tests]]) -> list[Alternative]:
         alpha = self._model.options.alpha
-        own_p = float(self._tests[term].p[0])
+        own_p = float(own.p[0])
         alternatives = []
-        for rival in self._rivals:
-            if term in rival.tests:
-                test = first_test(rival.model, rival.method, rival.tests[term])
-                if not np.isnan(test.p + own_p):
-                    alternatives.append(Alternative(rival.name, rival.title, test, (test.p < alpha) == (own_p < alpha)))
+        for rival, tests in tested:
+            test = first_test(rival.model, rival.method, tests)
+            if not np.isnan(test.p + own_p):
+                alternatives.append(Alternative(rival.name, rival.title, test, (test.p < alpha) == (own_p < alpha)))
         return alternatives
+
+    def pairs(self, shown: list[Pairs]) -> list[OtherPairs] | None:
+        if sum(len(pairs.records) for pairs in shown) > _MOST_PAIRS:
+            return None
+        if not shown:
+            return []
+        alpha = self._model.options.alpha
+        own = np.concatenate([pairs.records["p"] for pairs in shown]) < alpha
+        others = []
+        for rival in self._refits:
+            if not rival.method.is_costly and rival.model.study.levels == self._model.study.levels:
+                again = [posthoc(rival.model, rival.method, pairs.varied, tuple(pairs.records.keys)) for pairs in shown]
+                other = np.concatenate([pairs.records["p"] for pairs in again]) < alpha
+                others.append(OtherPairs(rival.name, own.sum(), other.sum(), np.array_equal(own, other)))
+        return others
+
+    @property
+    def _refits(self) -> list[_Rival]:
+        """The rivals with estimates of their own, as against another correction or hypothesis."""
+        return [rival for rival in self._rivals if rival.title or rival.model is not self._model]
 
     @property
     def _can_be_shuffled(self) -> bool:
@@ -146,7 +176,7 @@ class Sensitivity:
         try:
             trimmed = Model(assemble(self._model.study.bound.select(usual)), self._model.options)
             guards.check_design(trimmed)
-            if not any(guards.outcome_faults(trimmed, method)):
+            if trimmed.study.levels == self._model.study.levels and not any(guards.outcome_faults(trimmed, method)):
                 yield _Rival("without outliers", trimmed, method, method.test_terms(trimmed))
         except AnovakitError:
             return  # what remains cannot be analysed, so there is no such alternative

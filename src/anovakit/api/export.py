@@ -21,7 +21,7 @@ from ..followups.pairs import Pairs
 from ..followups.records import Records, column
 from ..io.columns import label
 from ..message import Message
-from ..methods.rscript import RPairs, RScript
+from ..methods.rscript import RFollowUp, RScript
 from ..render import html, latex, markdown, text
 
 # Rows of a table:
@@ -112,14 +112,17 @@ class Export:
     def r(self) -> str:
         result = self.result
         script = RScript(result.model)
-        shown = [item.pairs for item in shown_follow_ups(result, ()) if isinstance(item, PairsFollowUp)]
+        shown = map(_json_follow_up, shown_follow_ups(result, ()))
+        follow_ups = [RFollowUp(kind, of, tuple(records.keys)) for kind, of, records in shown]
+        others = [asked for asked in follow_ups if not script.can_print(asked)]
         lines = [
             f"# {self.wording.line('script.title', design=design_name(result.plan))}",
             'options(contrasts = c("contr.sum", "contr.poly"), digits = 10)',
             "",
             *script.data(),
             "",
-            *result.method.r_code(script, [RPairs(pairs.varied[0], pairs.procedure) for pairs in shown]),
+            *result.method.r_code(script, list(filter(script.can_print, follow_ups))),
+            *script.left_out(others, "emmeans has no call that gives the same test"),
         ]
         return "\n".join(lines) + "\n"
 

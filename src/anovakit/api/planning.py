@@ -1,7 +1,7 @@
 """Sample size, power and the smallest detectable effect, before the data exist."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import isfinite, prod, sqrt
 from numbers import Real
 from string import ascii_lowercase
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 from ..document.wording import Wording
 from ..engines.power import LARGEST_N, PlannedTest
 from ..errors import AnovakitError, one_of, unknown
+from ..message import message
 from ..options import check_alpha
 
 if TYPE_CHECKING:
@@ -65,8 +66,14 @@ class Power:
         wording = Wording(test.alpha)
         size = {"n": self.n, "total": self.total, "groups": test.groups}
         key = "power.groups" if test.groups > 1 else "power.one_group"
-        plan = wording.line(key, f=self.f, eta2=self.eta2, power=self.power, **size)
-        return f"{plan}\n{wording.line('power.test', df1=test.df1, df2=test.df2(self.n), alpha=test.alpha)}"
+        effect = message("power.partial" if test.is_partial else "power.f", f=self.f, eta2=self.eta2)
+        lines = [
+            wording.line(key, effect=effect, power=self.power, **size),
+            wording.line("power.test", df1=test.df1, df2=test.df2(self.n), alpha=test.alpha),
+        ]
+        if test.correlation is not None:
+            lines.append(wording.line("power.correlation", correlation=test.correlation))
+        return "\n".join(lines)
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
         """The power curve, with those of an effect a quarter larger and a quarter smaller.
@@ -94,6 +101,7 @@ def power(
     f: float | None = None,
     power: float | None = None,
     eta2: float | None = None,
+    eta2_partial: float | None = None,
     alpha: float = 0.05,
     term: str | None = None,
     measurements: int | None = None,
@@ -114,7 +122,8 @@ def power(
         n: the size of each group or cell; for a regression, the whole sample.
         f: Cohen's f: the SD of the effect over the SD of one measurement.
         power: the chance of a significant result, such as 0.8.
-        eta2: the effect as a share of variance, f² / (1 + f²), in place of `f`.
+        eta2: the effect as a share of variance, f² / (1 + f²), in place of `f`. Not with `measurements`.
+        eta2_partial: the effect as a paper's partial η², which for repeated measures includes their correlation.
         alpha: the significance level.
         term: the term of `groups` to test, such as "dose" or "dose:sex"; by default the full interaction.
         measurements: how often each subject is measured, for repeated measures.
@@ -137,7 +146,10 @@ def power(
     0.25
     """
     check_alpha(alpha)
-    f = _effect_size(f, eta2)
+    if measurements is not None:
+        reason = "is ambiguous for repeated measures. Give a published partial η² as `eta2_partial=`, or else `f=`."
+        _refuse_given(reason, eta2=eta2)
+    f = _effect_size(f=f, eta2=eta2, eta2_partial=eta2_partial)
     if [n, f, power].count(None) != 1:
         raise AnovakitError("Give exactly two of `n`, `f` and `power`; the third is what is solved for.")
     if predictors is not None:
@@ -151,7 +163,11 @@ def power(
         raise AnovakitError("Describe the design: `groups=`, `measurements=` for repeated measures, or `predictors=`.")
     _refuse_given("counts the predictors of a regression. Remove it; `term=` picks an ANOVA's term.", tested=tested)
     if measurements is not None:
-        return _solve(_repeated(groups, term, measurements, effect, correlation, epsilon, alpha), n, f, power)
+        test = _repeated(groups, term, measurements, effect, correlation, epsilon, alpha)
+        if eta2_partial is not None:
+            _refuse_given("is part of `eta2_partial` already. Remove it.", correlation=correlation)
+            test = replace(test, is_partial=True, correlation=None)
+        return _solve(test, n, f, power)
     reason = "belongs to repeated measures. Give `measurements=` too."
     _refuse_given(reason, effect=effect, correlation=correlation, epsilon=epsilon)
     return _solve(_independent(groups, term, alpha), n, f, power)
@@ -164,13 +180,15 @@ def _refuse_given(reason: str, **arguments: object) -> None:
             raise AnovakitError(f"`{name}=` {reason}")
 
 
-def _effect_size(f: float | None, eta2: float | None) -> float | None:
-    if eta2 is None:
-        return f
-    if f is not None:
-        raise AnovakitError("Give the effect as `f` or as `eta2`, not both.")
-    eta2 = _number("eta2", eta2, 0, _LARGEST_ETA2)
-    return sqrt(eta2 / (1 - eta2))
+def _effect_size(**sizes: float | None) -> float | None:
+    """Cohen's f, from whichever size was given."""
+    given = {name: size for name, size in sizes.items() if size is not None}
+    if len(given) > 1:
+        raise AnovakitError(f"Give the effect as {' or as '.join(f'`{name}`' for name in given)}, not both.")
+    if not given or "f" in given:
+        return given.get("f")
+    share = _number(*given.popitem(), 0, _LARGEST_ETA2)
+    return sqrt(share / (1 - share))
 
 
 def _solve(test: PlannedTest, n: int | None, f: float | None, power: float | None) -> Power:
@@ -233,14 +251,16 @@ def _repeated(
         reason = 'has no bearing on a "between" effect, which compares each subject\'s mean. Remove it.'
         _refuse_given(reason, epsilon=epsilon)
         # A subject's mean has (1 + (m - 1) rho) / m of one measurement's variance.
-        return PlannedTest(groups=cells, df1=between_df, spent=cells, gain=m / (1 + (m - 1) * rho), alpha=alpha)
+        return PlannedTest(
+            groups=cells, df1=between_df, spent=cells, gain=m / (1 + (m - 1) * rho), alpha=alpha, correlation=rho
+        )
 
     epsilon = _SPHERICAL if epsilon is None else _number("epsilon", epsilon, 1 / (m - 1), 1)
     # A contrast within subjects has 1 - rho of that variance. Epsilon shrinks both df and the noncentrality.
     contrasts = (m - 1) * epsilon
     df1 = contrasts * between_df if effect == "interaction" else contrasts
     gain = m * epsilon / (1 - rho)
-    return PlannedTest(groups=cells, df1=df1, spent=cells, contrasts=contrasts, gain=gain, alpha=alpha)
+    return PlannedTest(groups=cells, df1=df1, spent=cells, contrasts=contrasts, gain=gain, alpha=alpha, correlation=rho)
 
 
 def _levels(groups: Groups | None, fewest: int) -> dict[str, int]:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..aliases import Data, Label, Names
 from ..analysis.result import Result
-from ..followups import coefficients, contrasts, influence, means, pairs, simple_effects, slopes
+from ..followups import coefficients, contrasts, influence, letters, means, pairs, simple_effects, slopes
 from ..followups.coefficients import CoefficientCoding, MatrixCoding, Reference
 from ..followups.contrasts import ContrastAdjustment, Scores, Weights
 from ..followups.pairs import ProcedureName
@@ -152,7 +152,7 @@ class Questions:
         >>> ak.anova("y ~ group", ak.example("toxin")).letters().letters.tolist()
         ['c', 'b', 'a', 'b']
         """
-        return pairs.letters(self._result.model, self._result.method, factor, by, method).frame()
+        return letters.letters(self._result.model, self._result.method, factor, by, method).frame()
 
     def predict(self, data: Data) -> pd.DataFrame:
         """The model's mean for new rows, on the scale of the formula's outcome.

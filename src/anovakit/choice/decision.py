@@ -6,8 +6,7 @@ import numpy as np
 
 from ..aliases import Array
 from ..engines.model import Model
-from ..formula.terms import Term
-from ..methods.method import Method, Obstacle, Tests
+from ..methods.method import Method, Obstacle
 from .candidates import Candidates, candidates
 from .evidence import Checks, deciding_checks, gather
 from .rules import Evidence, Rule, prefers_box, rules
@@ -39,15 +38,12 @@ class Decision:
         is_boxed = options.boxed and self.evidence and prefers_box(self.evidence.shape, self.evidence.spread)[0]
         return options.boxed if is_boxed else options.robust
 
-    def tests(self, model: Model, term: Term) -> Tests:
-        """The term's test under each outcome's own method."""
-        first, *others = dict.fromkeys(self.methods[position] for position in np.unique(self.chosen))
-        merged = first.test_terms(model)[term]
-        for method in others:
-            own = method.test_terms(model)[term]
-            is_own = np.array([other == method for other in self.methods])[self.chosen]
-            merged = Tests(*(np.where(is_own, new, old) for new, old in zip(own, merged, strict=True)))
-        return merged
+    def outcomes_of_each(self) -> list[tuple[Method, Array]]:
+        """Each method that was chosen, with the positions of its outcomes."""
+        return [
+            (method, np.flatnonzero(np.array([other == method for other in self.methods])[self.chosen]))
+            for method in dict.fromkeys(self.methods[position] for position in np.unique(self.chosen))
+        ]
 
 
 def decide(model: Model, requested: Method | None, check: bool = True) -> Decision:

@@ -91,6 +91,7 @@ def gather(model: Model, options: Candidates, checks: Checks, with_rivals: bool)
         alpha=model.options.alpha,
         sizes=sizes,
         has_covariates=bool(model.plan.covariates) and options.ordinary.has_sums_of_squares,
+        is_mixed_model=model.plan.is_mixed_model,
         assumes_equal_correlations=model.plan.simplified,
         shape=shape,
         spread=of_spread,

@@ -107,10 +107,11 @@ def why_this_method(model: Model, decision: Decision, checks: Sequence[Check]) -
         return [*reasons, statement(key, method=method, because=_because(model, decision, decision.rule.name))]
     if passed_over:
         return [*reasons, statement("chosen.instead", method=method)]
-    if plan.unstructured:
-        return [statement("chosen.unstructured", method=method)]
     if plan.is_mixed_model:
-        return [statement("chosen.incomplete" if plan.subject else "chosen.random_terms", method=method)]
+        key = "unstructured" if plan.unstructured else "incomplete" if plan.subject else "random_terms"
+        failed = [check for check in decision.checks.spread if check.failed]
+        borne = [statement("spread.borne", evidence=_evidence(check)) for check in failed[:1]]
+        return [statement(f"chosen.{key}", method=method), *borne]
     return [_by_default(model, decision, checks)]
 
 

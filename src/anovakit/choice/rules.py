@@ -88,6 +88,7 @@ class Evidence:
     alpha: float
     sizes: list[Array]  # of the groups that the model's terms tell apart
     has_covariates: bool
+    is_mixed_model: bool
     assumes_equal_correlations: bool  # only because a free covariance could not be estimated
     shape: Shape
     spread: Spread
@@ -116,7 +117,10 @@ def rules(evidence: Evidence) -> list[Rule]:
         always = np.ones(len(evidence.shape.p), dtype=bool)
         ordered += _robust(evidence, "simplified", always & evidence.assumes_equal_correlations)
         ordered += _robust(evidence, "constant_group", evidence.spread.has_constant_group)
-        ordered += _robust(evidence, "unequal_spread", evidence.spread.p < LEVEL)
+        is_unequal = evidence.spread.p < LEVEL
+        if evidence.is_mixed_model and not is_uneven(evidence.sizes):  # such groups bear it; the model is the user's
+            is_unequal = _unconfirmed(evidence, evidence.robust, is_unequal)
+        ordered += _robust(evidence, "unequal_spread", is_unequal)
     if evidence.ranks:
         is_barred = np.any(list(barriers_to_ranks(evidence).values()), axis=0)
         ordered.append(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..aliases import Array
 from ..engines.distributions import f_tail
 from ..engines.model import Model
 from ..formula.terms import Term
@@ -9,11 +10,12 @@ from ..numerics import nan_where_undefined
 from .check import Check, Skipped, not_run, why_no_residuals
 
 _LARGEST_REFIT = 300  # model columns; the check of slopes fits twice as many
+_CLEAR = 0.01
 _NEW = 1e-9  # the share of the squared fitted values that must lie outside the model
 
 
 def structure(model: Model) -> list[Check]:
-    return [*_mauchly(model), *_equal_slopes(model), *_curvature(model)]
+    return [*_mauchly(model), *_equal_slopes(model), *_curvature(model), *_bend(model)]
 
 
 def _mauchly(model: Model) -> list[Check]:
@@ -64,10 +66,38 @@ def _curvature(model: Model) -> list[Check]:
         return [not_run("curvature", "fitted values", model.outcomes, "too_few")]
     errors = model.pooled.errors[..., 0]
     fitted = model.study.bound.rows.y[..., 0] - model.study.cells.shift[:, None] - errors
-    fitted -= fitted.mean(1, keepdims=True)
-    squares = np.square(fitted / fitted.std(1, keepdims=True))
+    statistic = _gain_of_squares(model, fitted, errors)
+    return [Check("curvature", "fitted values", statistic, f_tail(statistic, 1, df), 1, df, "saturated")]
+
+
+def _gain_of_squares(model: Model, values: Array, errors: Array) -> Array:
+    """(m,) the F of adding the squares of (m, n) values to the model."""
+    apart = values - values.mean(1, keepdims=True)
+    squares = np.square(apart / apart.std(1, keepdims=True))
     total = np.vecdot(squares, squares)
     outside_model = total - np.square(model.design.project(squares)).sum(1)
     gain = np.where(outside_model > _NEW * total, np.vecdot(errors, squares) ** 2 / outside_model, np.nan)
-    statistic = gain / ((np.vecdot(errors, errors) - gain).clip(0) / df)
-    return [Check("curvature", "fitted values", statistic, f_tail(statistic, 1, df), 1, df, "saturated")]
+    return np.asarray(gain / ((np.vecdot(errors, errors) - gain).clip(0) / (model.pooled.df - 1)))
+
+
+@nan_where_undefined
+def _bend(model: Model) -> list[Check]:
+    """A U along one of several predictors leaves no trace in the fitted values, so each gets its own square.
+
+    It is a second look at curvature, and is shown only where it is clear, so as not to double the false alarms.
+    """
+    plan = model.plan
+    curved = {name for term in plan.curves for name in term}
+    straight = [name for name in plan.covariates if plan.formula.variables[name].is_column and name not in curved]
+    if len(plan.terms) < 2 or not straight or plan.within or why_no_residuals(model) or model.pooled.df < 2:
+        return []
+    if model.outcomes > 1 or not model.design.has_constant:
+        return []
+    numbers = model.study.bound.rows.numbers
+    errors = model.pooled.errors[..., 0]
+    statistics = np.concatenate([_gain_of_squares(model, numbers[name][None], errors) for name in straight])
+    p = f_tail(statistics, 1, model.pooled.df - 1) * len(straight)
+    worst = int(np.nan_to_num(p, nan=1).argmin())
+    if not p[worst] < _CLEAR:
+        return []
+    return [Check("bend", (straight[worst],), statistics[[worst]], p[[worst]], 1, model.pooled.df - 1, among=len(p))]

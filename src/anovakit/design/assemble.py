@@ -21,8 +21,8 @@ from .study import Bound, Plan, Rows, Study
 _BLOCK_ROWS = 32_768  # whose deviations fit the processor's cache, so that no whole column is copied
 
 
-def assemble(bound: Bound) -> Study:
-    """Reduce clean rows to what the engines need."""
+def assemble(bound: Bound, centred: bool = False) -> Study:
+    """Reduce clean rows to what the engines need. A repeated design has its covariates `centred` in any case."""
     if not len(bound.rows):
         raise AnovakitError("No row has both the outcome and every predictor. Check the missing values.")
     bound = without_unused_levels(bound, bound.plan.coded)
@@ -31,6 +31,8 @@ def assemble(bound: Bound) -> Study:
     cell_count = len(n)
 
     covariates = _checked_covariates(plan, rows)
+    if centred:
+        covariates = replace(covariates, centred=True)
     _limit_reduced_size(cell_count * len(covariates.products) ** 2)
     z = covariates.multiply(rows.numbers, len(rows))
     z_mean = centre_in_cells(z, n)

@@ -13,6 +13,7 @@ from .. import limits
 from ..aliases import Array
 from ..formula.terms import Term
 from ..io.columns import label
+from ..io.label_order import natural_key
 from .covariates import Product, products_of
 from .study import Study
 
@@ -72,7 +73,7 @@ class Coding:
     """Builds design rows from level codes and covariate products.
 
     `omitted` gives, by factor, the level without a column. A nested factor gets columns only for the levels
-    seen inside each parent.
+    seen inside each parent. With `by_label`, columns follow the sorted labels and not the order of the levels.
 
     Attributes:
         parents: for each nested factor, the factors that it is nested in.
@@ -90,6 +91,7 @@ class Coding:
         terms: tuple[Term, ...],
         scheme: Scheme = "sum",
         omitted: Mapping[str, int] | None = None,
+        by_label: bool = False,
     ) -> None:
         omitted = omitted or {}
         self.study = study
@@ -97,7 +99,7 @@ class Coding:
         self.scheme = scheme
         self.parents = nesting(terms, factors)
         self.children = {name: self._children(name) for name in self.parents}
-        self.kept = {name: self._kept(name, omitted.get(name)) for name in factors}
+        self.kept = {name: self._kept(name, omitted.get(name), by_label) for name in factors}
         self.blocks: list[_Block] = []
         self.width = 0
         for block in self._blocks(terms):
@@ -116,11 +118,14 @@ class Coding:
             children[tuple(parent)].append(child)
         return dict(children)
 
-    def _kept(self, name: str, omitted: int | None) -> list[int]:
-        size = len(self.study.levels[name])
+    def _kept(self, name: str, omitted: int | None, by_label: bool) -> list[int]:
+        levels = self.study.levels[name]
+        order = list(range(len(levels)))
+        if by_label:
+            order.sort(key=lambda code: natural_key(label(levels[code])))
         if omitted is None:  # as in R: contr.treatment omits the first level, contr.sum the last
-            omitted = 0 if self.scheme == "treatment" else size - 1
-        return [level for level in range(size) if level != omitted]
+            omitted = order[0] if self.scheme == "treatment" else order[-1]
+        return [level for level in order if level != omitted]
 
     def _blocks(self, terms: tuple[Term, ...]) -> Iterator[_Block]:
         """One at a time, so that a model that is too wide is refused before it is built."""

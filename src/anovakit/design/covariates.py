@@ -19,7 +19,7 @@ from ..numerics import inf_where_too_large, nan_where_undefined
 # One column of each of a term's covariates, as (name, position): x:poly(z, 2) has two such products.
 Product: TypeAlias = tuple[tuple[str, int], ...]
 # Constants taken from the first data. Under the node of a center() or standardize(): its (centre, scale).
-# Under a variable's name: the means of its columns if it is centred, or the steps of its orthogonal polynomial.
+# Under a variable's name: the steps of its orthogonal polynomial.
 Learned: TypeAlias = dict[Node | str, Any]
 
 SCALING_FUNCTIONS = ("center", "standardize")
@@ -39,16 +39,22 @@ class Covariates:
     @inf_where_too_large
     def values(self, name: str, columns: Mapping[str, Array]) -> list[Array]:
         """A variable's columns: one, or one for each degree of a polynomial."""
+        values = self.uncentred(name, columns)
+        if not self.centred:
+            return values
+        return [own - centre for own, centre in zip(values, self.centres(name), strict=True)]
+
+    def centres(self, name: str) -> list[float]:
+        """A variable's columns where the raw columns are at their means, which is where every question holds them."""
+        point = {column: np.array([mean]) for column, mean in self.means.items()}
+        return [float(np.nan_to_num(value[0], posinf=0, neginf=0)) for value in self.uncentred(name, point)]
+
+    def uncentred(self, name: str, columns: Mapping[str, Array]) -> list[Array]:
         variable = self.variables[name]
         x = transform(variable, columns, self.learned)
         if variable.is_orthogonal_polynomial:
             return _orthogonal_polynomials(x, variable, self.learned)
-        powers = [x**power for power in range(1, variable.degree + 1)] if variable.degree else [x]
-        if not self.centred:
-            return powers
-        if name not in self.learned:
-            self.learned[name] = [values.mean() for values in powers]
-        return [values - centre for values, centre in zip(powers, self.learned[name], strict=True)]
+        return [x**power for power in range(1, variable.degree + 1)] if variable.degree else [x]
 
     @inf_where_too_large
     def multiply(self, columns: Mapping[str, Array], size: int) -> Array:
@@ -63,6 +69,11 @@ class Covariates:
         """The (q,) products with each raw column at its mean, or where `moved` puts it."""
         point = {name: np.array([value]) for name, value in (self.means | moved).items()}
         return self.multiply(point, 1)[:, 0]
+
+    def along(self, name: str, values: Array) -> Array:
+        """The (k, q) products at k values of one raw column, with the others at their means."""
+        held = {column: np.full(len(values), mean) for column, mean in self.means.items()}
+        return self.multiply(held | {name: values}, len(values)).T
 
 
 def products_of(term: Term, variables: Mapping[str, Variable]) -> list[Product]:

@@ -1,5 +1,6 @@
 """Marginal means as linear functions of the coefficients: equal weights, covariates at their means."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import prod
 
@@ -9,6 +10,7 @@ from .. import limits
 from ..aliases import Array
 from .coding import AVERAGED
 from .matrix import Design
+from .reduce import combine
 from .study import Study
 
 _MOST_COMBINATIONS = 20 * limits.PAIRS
@@ -92,3 +94,15 @@ def margins(design: Design, factors: tuple[str, ...], slope: Array | None = None
 def check_size(design: Design, functions: int) -> None:
     size = functions * design.coding.width * len(design.study.cells.basis)
     limits.at_most(size, limits.DESIGN_ENTRIES, "entries of contrast matrix", "Compare fewer levels at a time.")
+
+
+def average_at(study: Study, means: Margins, factors: Iterable[str], values: Array) -> Array:
+    """(k, w) the average of the rows' (n, w) values at each mean's levels of `factors`, or else of all rows."""
+    fixed = tuple(name for name in factors if name in means.factors)
+    group, count = combine(
+        [np.r_[study.bound.rows.codes[name], means.codes_on((name,))[:, 0]] for name in fixed], study.n + len(means)
+    )
+    of_row, of_mean = group[: study.n], group[study.n :]
+    sums = np.column_stack([np.bincount(of_row, column, count) for column in values.T])[of_mean]
+    sizes = np.bincount(of_row, minlength=count)[of_mean, None]
+    return np.where(sizes > 0, sums / sizes.clip(1), values.mean(0))

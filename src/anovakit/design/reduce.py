@@ -16,6 +16,9 @@ from ..numerics import inf_where_too_large
 _CHUNK_ROWS = 1_024  # of one QR, sized for the processor's cache
 _CHUNK_ROWS_PER_COLUMN = 8  # a chunk shrinks to a square, so it must be much taller than wide
 _MOST_CODES_PER_ROW = 4  # past this, renumbering by hashing is cheaper than a table of all combinations
+# What rounding leaves of a constant cell: this share of all within cells' squares, or this share of its value.
+_ROTATION_NOISE = 1e-14
+_STORING_NOISE = 2e-16
 _REMEMBERED_BASES = 64  # one for each number of levels in use
 
 
@@ -58,7 +61,9 @@ class Cells:
         """(m, c, w) variances of the within cells, diag(B S B') / (n - 1); NaN for a cell of one."""
         squares = ((self.basis @ self.scatter) * self.basis).sum(axis=-1)
         df = np.where(self.n > 1, self.n - 1, np.nan)
-        return squares.clip(min=0) / df[:, None]  # rounding may leave a constant cell just under 0
+        noise = _ROTATION_NOISE * squares.sum(axis=-1, keepdims=True)
+        noise = noise + self.n[:, None] * (_STORING_NOISE * self.raw_mean) ** 2
+        return np.where(squares <= noise, 0, squares) / df[:, None]
 
     @property
     @inf_where_too_large

@@ -4,6 +4,7 @@ Shapes name their axes: m outcomes, n units (rows, or subjects when repeated), w
 (1 without repeated measures), c between cells, q products of covariates.
 """
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -18,6 +19,13 @@ from ..io.columns import Levels, label
 from ..message import Cell, Level, Message
 from .covariates import Covariates
 from .reduce import Cells, combine, is_constant_within
+
+_LAYOUT = re.compile(
+    r"(blo(c|ck|que)|blk|rep|replicat(e|ion)|site|cent(er|re)|loc|location|batch|plate|litter|cage|strat(um|a)|"
+    r"row|col|column|rowpos|colpos|subj|subject|participant|patient|id|panell?ist|rater|블록|블럭|반복)s?"
+    r"([ ._]?(id|no|number))?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +85,33 @@ class Plan:
     def reads_as_regression(self) -> bool:
         """Whether the report leads with coefficients rather than with means."""
         return self.regression or not self.factors
+
+    @property
+    def background(self) -> tuple[str, ...]:
+        """Blocks and the like: factors that are named as parts of a layout, and that the model only adjusts for."""
+        crossed = {name for term in self.terms if len(term) > 1 for name in term}
+        names = tuple(name for name in self.coded if name not in crossed and _LAYOUT.fullmatch(name))
+        return names if len(names) < len(self.factors) + len(self.covariates) else ()
+
+    @property
+    def foreground(self) -> tuple[str, ...]:
+        """The factors that the study is about."""
+        background = self.background
+        return tuple(name for name in self.factors if name not in background)
+
+    def sources(self, term: Term) -> Term:
+        """The term with each covariate that is computed from one column named by that column."""
+        variables = self.formula.variables
+        return tuple(variables[name].columns[0] if len(variables[name].columns) == 1 else name for name in term)
+
+    @cached_property
+    def curves(self) -> dict[Term, tuple[Term, ...]]:
+        """Terms that differ only in the function of a column, as `x` and `I(x**2)` do, under that column's name."""
+        alike: dict[frozenset[str], list[Term]] = {}
+        for term in self.terms:
+            if len(set(self.sources(term))) == len(term):
+                alike.setdefault(frozenset(self.sources(term)), []).append(term)
+        return {self.sources(terms[0]): tuple(terms) for terms in alike.values() if len(terms) > 1}
 
     @property
     def is_one_way(self) -> bool:

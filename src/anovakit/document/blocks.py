@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 GLUE = "\u00a0"  # a space at which no line may break, as in "p = .03"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
-Style: TypeAlias = Literal["plain", "italic", "subscript"]
+Style: TypeAlias = Literal["plain", "italic", "subscript", "name"]  # a name keeps its case, and is set plain
 
 
 def printable(text: str) -> str:

@@ -47,8 +47,8 @@ def compose(result: Result, wording: Wording, most_rows: int, pictures: Pictures
 
 def shown_follow_ups(result: Result, asked: Sequence[Pairs]) -> list[FollowUp]:
     """Those of the interactions first. Pairs that were asked for replace the usual ones."""
-    usual = [item for finding in result.findings.values() for item in finding.follow_ups]
-    pairs = [PairsFollowUp(one, ()) for one in asked] or [item for item in usual if isinstance(item, PairsFollowUp)]
+    usual = [item for finding in result.findings for item in finding.follow_ups]
+    pairs = [PairsFollowUp(one) for one in asked] or [item for item in usual if isinstance(item, PairsFollowUp)]
     return [*(item for item in usual if not isinstance(item, PairsFollowUp)), *pairs]
 
 
@@ -61,7 +61,7 @@ def _result(setter: Typesetter, result: Result) -> Iterator[Block]:
     wording = setter.wording
     if sentences := about_whole_model(result):
         yield Paragraph(wording.text(*sentences))
-    findings = list(result.findings.values())
+    findings = result.findings
     if len(findings) > _MOST_SENTENCES:
         findings = [finding for finding in findings if finding.significant][:_MOST_SENTENCES]
     for finding in findings:
@@ -77,14 +77,15 @@ def _result(setter: Typesetter, result: Result) -> Iterator[Block]:
 def _why(setter: Typesetter, result: Result) -> Iterator[Block]:
     yield from _bullets(setter.wording, result.decisions)
     if sentences := about_robustness(result):
-        is_doubtful = not result.sensitivity["agrees"].all()
+        is_doubtful = sentences[0].key == "robust.depends"
         yield Paragraph(setter.wording.text(*sentences), caution=is_doubtful)
         if is_doubtful:
             yield details.sensitivity(setter, result)
 
 
 def _follow_ups(setter: Typesetter, result: Result, asked: Sequence[Pairs]) -> Iterator[Block]:
-    if crossed := [term for term in result.leading_interactions if result.outline.nested.isdisjoint(term)]:
+    leading = [one.term for one in result.findings if one.significant and not one.is_qualified and len(one.term) > 1]
+    if crossed := [term for term in leading if result.outline.nested.isdisjoint(term)]:
         yield Paragraph(setter.wording.text(message("main_effects_with_care", terms=crossed)))
     for item in shown_follow_ups(result, asked):
         yield tables.follow_up(setter, result, item)

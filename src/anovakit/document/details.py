@@ -1,13 +1,14 @@
 """The tables behind a report's result: descriptives, the classical table, effect sizes and checks."""
 
 from functools import partial
-from math import isnan, nan
+from math import nan
 
 from ..analysis.result import Result
-from ..followups.records import Records, column, stacked
+from ..followups.records import Records, Row, column, stacked
+from ..formula.terms import spell
 from ..message import Message, message
 from .blocks import Table, Text
-from .numbers import degrees, fixed, p_value, places_for, share
+from .numbers import degrees, fixed, p_value, places_for, share, share_places
 from .typesetting import Column, Typesetter, or_else
 
 _SHARES = ("eta2", "eta2_partial", "eta2_generalized", "omega2", "omega2_partial")
@@ -28,7 +29,10 @@ def descriptives(setter: Typesetter, result: Result) -> Table:
         *(setter.amounts(f"head.{name}", shown[name], places) for name in ("mean", "sd", "se", "median")),
         setter.intervals(shown, places),
     ]
-    return setter.table(message("table.descriptives", outcome=result.plan.outcome), columns, *cut)
+    notes = []
+    if result.outline.counted_by:
+        notes.append(message("table.descriptives.clusters", group=spell(result.outline.counted_by)))
+    return setter.table(message("table.descriptives", outcome=result.plan.outcome), columns, *notes, *cut)
 
 
 def classical(setter: Typesetter, result: Result) -> Table:
@@ -46,9 +50,15 @@ def classical(setter: Typesetter, result: Result) -> Table:
         ]
     else:
         ss, df = rows[0]["ss_error"], rows[0]["df_error"]
-        total_df = outline.units - outline.has_constant
+        total_df = outline.units - result.plan.formula.intercept
         rows.append({"term": message("cell.residual"), "ss": ss, "df": df, "ms": ss / df})
-        rows.append({"term": message("cell.total"), "ss": outline.total_ss, "df": total_df})
+        rows.append(
+            {
+                "term": message("cell.total" if result.plan.formula.intercept else "cell.total.uncentred"),
+                "ss": outline.total_ss,
+                "df": total_df,
+            }
+        )
         errors = []
 
     def values(name: str) -> list[float]:
@@ -68,7 +78,7 @@ def classical(setter: Typesetter, result: Result) -> Table:
 def effect_sizes(setter: Typesetter, result: Result) -> Table:
     sizes = result.effect_sizes
     rows = sizes.rows()
-    limits = ["" if isnan(row["ci_low"]) else f"[{share(row['ci_low'])}, {share(row['ci_high'])}]" for row in rows]
+    limits = [_size_limits(row) if result.outline.has_own_sizes else "" for row in rows]
     words = [message(f"magnitude.{word}") if isinstance(word, str) else "" for word in sizes["magnitude"]]
     columns = [
         setter.labels("head.term", sizes["term"]),
@@ -78,9 +88,18 @@ def effect_sizes(setter: Typesetter, result: Result) -> Table:
         setter.labels("head.magnitude", words),
     ]
     notes = [message("table.sizes.note" if result.method.has_sums_of_squares else "table.sizes.from_f")]
-    if any(row["eta2_partial"] > row["ci_high"] for row in rows):
+    if any(limits) and any(row["eta2_partial"] > row["ci_high"] for row in rows):
         notes.append(message("table.sizes.biased"))
-    return setter.table(message("table.sizes"), columns, *notes, message("table.sizes.magnitudes"))
+    title = message("table.sizes" if result.outline.has_own_sizes else "table.sizes.classical")
+    return setter.table(title, columns, *notes, message("table.sizes.magnitudes"))
+
+
+def _size_limits(row: Row) -> str:
+    low, high = row["ci_low"], row["ci_high"]
+    if not low <= row["eta2_partial"] <= high or low == high:
+        return ""
+    places = max(3, share_places(low, high))
+    return f"[{share(low, places)}, {share(high, places)}]"
 
 
 def checks(setter: Typesetter, result: Result) -> Table:
@@ -114,17 +133,17 @@ def sphericity(setter: Typesetter, result: Result) -> Table:
 
 def sensitivity(setter: Typesetter, result: Result) -> Table:
     """Only the terms on which the analyses disagree."""
-    table = result.sensitivity
-    in_doubt = {row["term"] for row in table.rows() if not row["agrees"]}
-    shown = table.take([term in in_doubt for term in table["term"]]).head(setter.most_rows)
+    in_doubt = [finding for finding in result.findings if not all(other.agrees for other in finding.alternatives())]
+    rows = [(finding.term, other) for finding in in_doubt for other in finding.alternatives()][: setter.most_rows]
+    tests = [other.test for _, other in rows]
     columns = [
-        setter.labels("head.term", shown["term"]),
-        setter.labels("head.analysis", shown["test"]),
-        setter.numbers("head.statistic", shown["statistic"]),
-        setter.numbers("head.df1", shown["df1"], degrees),
-        setter.numbers("head.df2", shown["df2"], degrees),
-        setter.p_values(shown["p"]),
-        setter.labels("head.agrees", [message("cell.agrees", agrees=agrees) for agrees in shown["agrees"]]),
+        setter.labels("head.term", [spell(term) for term, _ in rows]),
+        setter.labels("head.analysis", [message(f"analysis.{other.name}") for _, other in rows]),
+        setter.numbers("head.statistic", [test.statistic for test in tests]),
+        setter.numbers("head.df1", [test.df1 for test in tests], degrees),
+        setter.numbers("head.df2", [test.df2 for test in tests], degrees),
+        setter.p_values([test.p for test in tests]),
+        setter.labels("head.agrees", [message("cell.agrees", agrees=other.agrees) for _, other in rows]),
     ]
     return setter.table(message("table.sensitivity"), columns, message("table.sensitivity.note"))
 

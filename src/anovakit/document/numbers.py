@@ -4,6 +4,7 @@ from math import floor, isfinite, isnan, log10
 
 _MOST_PLACES = 7  # past this, and from 1e13 on, an exponent is easier to read
 _LARGEST_PLAIN = 1e13
+_ROUNDING = 1e-6  # of the largest scale in a table: what is smaller may as well print as 0
 _SMALLEST_P = 0.001
 
 
@@ -19,14 +20,26 @@ def fixed(value: float, places: int = 2) -> str:
 
 def places_for(*scales: float) -> int:
     """Decimal places that show the smallest of these to two or three digits."""
-    smallest = min((abs(scale) for scale in scales if isfinite(scale) and scale), default=1.0)
-    return 0 if smallest >= 1000 else max(2, 1 - floor(log10(smallest)))
+    sizes = [abs(scale) for scale in scales if isfinite(scale) and scale] or [1.0]
+    rounding = _ROUNDING * max(sizes)
+    smallest = min(size for size in sizes if size >= rounding)
+    return 0 if smallest >= 100 else max(2, 1 - floor(log10(smallest)))
 
 
 def share(value: float, places: int = 2) -> str:
     """A number that cannot exceed 1, without its leading zero."""
     text = fixed(value, places)
     return text.replace("0.", ".", 1) if abs(value) < 1 else text
+
+
+def share_places(low: float, high: float) -> int:
+    """Places at which two shares of variance print apart, and neither prints as a 0 or a 1 that it is not."""
+    for places in range(2, _MOST_PLACES):
+        shown = round(low, places), round(high, places)
+        is_true = all(value in (0, 1) or 0 < rounded < 1 for value, rounded in zip((low, high), shown, strict=True))
+        if is_true and (low == high or shown[0] < shown[1]):
+            return places
+    return 2 if low == high else _MOST_PLACES
 
 
 def degrees(value: float) -> str:

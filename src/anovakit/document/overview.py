@@ -1,6 +1,6 @@
 """The design's name, and the paragraph that reads it back."""
 
-from ..analysis.outline import Outline
+from ..analysis.outline import Clusters, Outline
 from ..design.study import Plan
 from ..formula.terms import RandomTerm, spell
 from ..message import Level, Message, message, span
@@ -13,9 +13,11 @@ def design_name(plan: Plan) -> Message:
         return message("design.mixed_model.repeated" if plan.subject else "design.mixed_model")
     if plan.reads_as_regression:
         return message("design.regression")
-    count = len(plan.factors)
+    count = len(plan.foreground) or len(plan.factors)
     ways = message(f"ways.{count}" if count <= _MOST_NAMED_WAYS else "ways.many", count=count)
     analysis = message("design.ancova" if plan.covariates else "design.anova")
+    if not plan.within and plan.background and plan.foreground:
+        return message("design.blocked", ways=ways, analysis=analysis, blocks=plan.background)
     if not plan.within:
         return message("design.between", ways=ways, analysis=analysis)
     return message("design.mixed" if plan.coded else "design.within", ways=ways, analysis=analysis)
@@ -49,6 +51,8 @@ def _size(outline: Outline) -> Message:
     plan = outline.plan
     if plan.subject and plan.is_mixed_model:
         return message("count.values", count=outline.units, subjects=outline.subjects)
+    if outline.clusters:
+        return message("count.clustered", count=outline.units, groups=[*map(_clusters, outline.clusters)])
     total = message("count.subjects" if plan.subject else "count.rows", count=outline.units)
     if not plan.coded:
         return total
@@ -56,3 +60,9 @@ def _size(outline: Outline) -> Message:
     if len(plan.crossings) > 1:
         key = "count.in_levels"
     return message(key, total=total, sizes=span(outline.smallest_group, outline.largest_group))
+
+
+def _clusters(clusters: Clusters) -> Message:
+    key = "count.clusters.incomplete" if clusters.incomplete else "count.clusters"
+    sizes = span(clusters.fewest_rows, clusters.most_rows)
+    return message(key, **{**clusters._asdict(), "group": spell(clusters.group)}, sizes=sizes)

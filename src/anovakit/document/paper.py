@@ -10,19 +10,23 @@ from ..analysis.result import Result
 from ..formula.terms import Term
 from ..message import message
 from .blocks import Text
+from .follow_up_sentences import about_follow_up
 from .overview import design_name, read_back
-from .sentences import about_df, about_follow_up, about_term, about_whole_model
+from .sentences import about_df, about_term, about_whole_model
 from .wording import Wording
 
 
 def results_paragraphs(result: Result, wording: Wording, terms: Sequence[Term] | None = None) -> list[Text]:
-    """A paragraph for each of the terms; for all of them, one on the test before those."""
-    paragraphs = []
+    """A paragraph for each of the terms; before those, the cautions and for all terms the test."""
+    opening = [caution for caution in result.cautions if caution.for_paper]
     if terms is None:
-        used = [message("used", method=result.method_title), *about_df(result, wording)]
-        paragraphs.append([*result.cautions, *used, *about_whole_model(result)])
-    for term in terms or result.plan.terms:
-        finding = result.findings[term]
+        fallbacks = [decision for decision in result.decisions if decision.key.startswith("chosen.fallback")]
+        opening += fallbacks or [message("used", method=result.method_title)]
+        opening += [*about_df(result, wording), *about_whole_model(result)]
+    paragraphs = [opening] if opening else []
+    for finding in result.findings:
+        if terms is not None and set(terms).isdisjoint(finding.terms):
+            continue
         sentences = about_term(finding, result)
         for follow_up in finding.follow_ups:
             sentences += about_follow_up(follow_up, result)
@@ -41,7 +45,7 @@ def methods_paragraph(result: Result, wording: Wording) -> Text:
         *result.decisions,
         *about_df(result, wording),
     ]
-    follow_ups = [follow_up for finding in result.findings.values() for follow_up in finding.follow_ups]
+    follow_ups = [follow_up for finding in result.findings for follow_up in finding.follow_ups]
     if procedures := dict.fromkeys(item.pairs.procedure for item in follow_ups if isinstance(item, PairsFollowUp)):
         sentences.append(message("methods.pairs", procedures=[message(f"procedure.{name}") for name in procedures]))
     packages = [f"{package} {version(package)}" for package in outline.packages]

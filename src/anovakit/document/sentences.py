@@ -1,31 +1,31 @@
 """Findings to messages: which of the catalogue's sentences tells each one, and to how many places."""
 
+from dataclasses import replace
 from math import isnan
 
-import numpy as np
-
-from ..analysis.finding import AtEachLevel, Difference, Finding, FollowUp, PairsFollowUp, Size, Slope, Test
+from ..analysis.finding import Centres, Curve, Difference, Finding, Point, Side, Size, Slope, Test
 from ..analysis.result import Result
-from ..followups.records import Row
-from ..message import Message, message
-from .numbers import places_for
+from ..message import Cell, Message, message
+from .numbers import places_for, share_places
 from .wording import Wording
 
-_MOST_LISTED = 15  # pairs or levels in one sentence
 _MOST_DISAGREEMENTS = 3
+_TINY = 0.005  # a share of variance that would print as .00
 
 
-def _test(test: Test) -> Message:
-    return message(f"test.{test.kind}", **test._asdict())
+def test(statistics: Test) -> Message:
+    return message(f"test.{statistics.kind}", **statistics._asdict())
 
 
 def _size(size: Size) -> Message:
+    facts = {**size._asdict(), "name": message(f"size.{size.name}")}
     if isnan(size.low):
-        return message("size", **size._asdict())
-    return message("size.approximate" if size.is_approximate else "size.interval", **size._asdict())
+        return message("size.tiny" if size.value < _TINY else "size", places=2, **facts)
+    key = "size.approximate" if size.is_approximate else "size.interval"
+    return message(key, places=share_places(size.low, size.high), **facts)
 
 
-def _verdict(significant: bool, correction: str = "none", is_named_for_it: bool = False) -> Message:
+def verdict(significant: bool, correction: str = "none", is_named_for_it: bool = False) -> Message:
     if correction == "none":
         return message("verdict", significant=significant)
     if correction == "box":
@@ -33,141 +33,152 @@ def _verdict(significant: bool, correction: str = "none", is_named_for_it: bool 
     return message("verdict.corrected", significant=significant, correction=message(f"correction.{correction}"))
 
 
+def at_means(point: Point) -> list[Message]:
+    return [message("at_mean", name=name, value=value, places=places_for(value / 10)) for name, value in point.items()]
+
+
 def about_term(finding: Finding, result: Result) -> list[Message]:
-    """The test of a term, and the direction of a single difference or slope."""
+    """The test of a term, its direction, and the analyses that come to the other verdict."""
     term = finding.term
     outcome = result.plan.outcome
     if isnan(finding.test.p):
         return [message("finding.untested", term=term)]
     facts = {
         "claim": message(f"claim.{finding.claim}", term=term, outcome=outcome, inner=term[-1], parents=finding.parents),
-        "verdict": _verdict(finding.significant, finding.test.correction, result.plan.is_one_way),
-        "test": _test(finding.test),
+        "verdict": verdict(finding.significant, finding.test.correction, result.plan.is_one_way),
+        "test": test(finding.test),
         "size": _size(finding.size),
     }
-    if finding.held_at_zero:
-        return [message("finding.at_zero", covariates=finding.held_at_zero, **facts), *_dissent(finding)]
-    sentences = [message("finding", **facts)]
-    if isinstance(finding.estimate, Slope):
-        sentences.append(_slope(finding.estimate))
-    if isinstance(finding.estimate, Difference) and finding.claim != "zero":
-        sentences.append(_difference(finding.estimate, outcome))
-    return [*sentences, *_dissent(finding)]
+    if finding.held is None:
+        opening = message("finding", **facts)
+    elif finding.held.at == "mean":
+        opening = message("finding.at_means", point=at_means(finding.held.point), **facts)
+    else:
+        opening = message("finding.at_zero", covariates=list(finding.held.point), **facts)
+    return [opening, *_dissent(finding), *_direction(finding, result)]
 
 
 def _dissent(finding: Finding) -> list[Message]:
-    """The other methods that come to the other verdict."""
-    return [
-        message(
-            "dissent",
-            method=other.title,
-            difference=message(f"rival.{other.name}"),
-            significant=not finding.significant,
-            test=_test(other.test),
-        )
+    parts = [
+        message("dissent.method", method=other.title, difference=message(f"rival.{other.name}"), test=test(other.test))
+        if other.title
+        else message(f"dissent.{other.name}", test=test(other.test))
         for other in finding.alternatives()
-        if other.title and not other.agrees
+        if not other.agrees
     ]
+    return [message("dissent", significant=not finding.significant, parts=parts)] if parts else []
 
 
-def _slope(slope: Slope) -> Message:
-    return message("slope", rises=slope.value > 0, places=places_for(slope.se, slope.value), **slope._asdict())
+def _direction(finding: Finding, result: Result) -> list[Message]:
+    estimate = finding.estimate
+    if finding.centres and finding.held and finding.held.point == finding.centres.point:  # which has just been named
+        finding = replace(finding, centres=finding.centres._replace(point={}))
+    scope = "here" if finding.held else "overall" if finding.is_qualified else "plain"
+    if isinstance(estimate, Slope):
+        key = f"slope.{scope}" if finding.significant else "slope.neutral"
+        return [message(key, rises=estimate.value > 0, slope=amount("b", estimate))]
+    if isinstance(estimate, Curve):
+        return _curve(estimate, finding.significant, result.outline.alpha)
+    if isinstance(estimate, Difference):
+        return _difference(estimate, finding, result.plan.outcome, scope)
+    return [listed(finding.centres)] if finding.centres else []
 
 
-def _difference(difference: Difference, outcome: str) -> Message:
-    sides = (difference.higher, difference.lower)
-    if difference.measure == "median":
-        key, places = "side.median", places_for(*(side.centre for side in sides))
-    else:
-        key, places = "side.mean", places_for(*(side.se for side in sides))
-    higher, lower = (message(key, places=places, **side._asdict()) for side in sides)
-    return message(f"difference.{difference.measure}", outcome=outcome, higher=higher, lower=lower)
+def amount(name: str, estimate: Slope) -> Message:
+    facts = {"places": places_for(estimate.se or estimate.value), **estimate._asdict()}
+    value = message(f"amount.{name}", **facts)
+    return value if isnan(estimate.low) else message("amount.interval", amount=value, **facts)
 
 
-def about_follow_up(follow_up: FollowUp, result: Result) -> list[Message]:
-    if isinstance(follow_up, PairsFollowUp):
-        return _pairs(follow_up, result)
-    return _at_each_level(follow_up, result)
-
-
-def _pairs(follow_up: PairsFollowUp, result: Result) -> list[Message]:
-    pairs = follow_up.pairs
-    tested = pairs.records.take(~np.isnan(pairs.records["p"]))
-    different = tested.take(tested["p"] < result.outline.alpha)
-    procedure = message(f"procedure.{pairs.procedure}")
-    if not len(tested):
-        return []
-    if not len(different):
-        return [message("pairs.none", procedure=procedure, factor=pairs.varied)]
-
-    clearest = different.take(np.sort(different["p"].argsort(kind="stable")[:_MOST_LISTED]))
-    compares = result.method.compares
-    places = places_for(*tested["se"])
-    parts = [_pair(row, compares, places) for row in clearest.rows()]
-    key = f"pairs.{compares}.held" if follow_up.held else f"pairs.{compares}"
-    sentences = [message(key, procedure=procedure, outcome=result.plan.outcome, held=follow_up.held, pairs=parts)]
-    if unlisted := len(different) - len(clearest):
-        sentences.append(message("pairs.more", count=unlisted))
-    if inestimable := len(pairs.records) - len(tested):
-        sentences.append(message("pairs.inestimable", count=inestimable))
-    if alike := len(tested) - len(different):
-        sentences.append(message("pairs.other" if alike == 1 else "pairs.others", count=alike))
+def _curve(curve: Curve, significant: bool, alpha: float) -> list[Message]:
+    slope = curve.slope
+    key = "curve.slope.neutral" if slope.low <= 0 <= slope.high else "curve.slope"
+    sentences = [message(key, point=at_means(curve.point), rises=slope.value > 0, slope=amount("b", slope))]
+    if curve.bend and not isnan(curve.bend.p):
+        sentences.append(message("curve.bend", significant=curve.bend.p < alpha, test=test(curve.bend)))
+    if curve.turns and significant:
+        (name,) = curve.point
+        turns = [message(f"curve.{kind}", name=name, value=value) for kind, value in curve.turns]
+        sentences.append(message("curve.turns", turns=turns))
     return sentences
 
 
-def _pair(row: Row, compares: str, places: int) -> Message:
-    """Told from the higher level. The size's sign is the test's, which a median difference's need not be."""
-    facts = {"difference": abs(row["estimate"]), "size": abs(row["effect_size"]), "p": row["p"], "places": places}
-    if row["effect_size"] > 0:
-        facts |= {"higher": row["a"], "lower": row["b"], "low": row["ci_low"], "high": row["ci_high"]}
-    else:
-        facts |= {"higher": row["b"], "lower": row["a"], "low": -row["ci_high"], "high": -row["ci_low"]}
-    return message(f"pair.{compares}", **facts)
+def side(centres: Centres, cell: Cell) -> Message:
+    """A level, with its centre in brackets. `cell` has it last, after the levels at which it is compared."""
+    own = next(one for one in centres.sides if set(one.cell) == set(cell))
+    return message(f"side.{centres.measure}", level=cell[-1:], **_facts(centres, own))
 
 
-def _at_each_level(follow_up: AtEachLevel, result: Result) -> list[Message]:
-    records = follow_up.records
-    parts = []
-    for row in records.take(~np.isnan(records["p"])).head(_MOST_LISTED).rows():
-        if follow_up.kind == "slopes":
-            parts.append(message("slopes.part", places=places_for(row["se"]), **row))
-        else:
-            verdict = _verdict(row["p"] < result.outline.alpha)
-            test = message(f"test.{result.method.statistic}", **row)
-            parts.append(message("simple_effects.part", verdict=verdict, cell=row["cell"], test=test))
-    return [message(follow_up.kind, variable=follow_up.variable, parts=parts)] if parts else []
+def _facts(centres: Centres, own: Side) -> dict[str, object]:
+    spreads = [one.spread for one in centres.sides if one.spread > 0]
+    if centres.measure == "back_transformed":  # whose errors may differ by orders of magnitude
+        spreads = [own.spread]
+    return {**own._asdict(), "places": places_for(*(spreads or [one.centre for one in centres.sides]))}
+
+
+def listed(centres: Centres) -> Message:
+    measure = centres.measure
+    keys = (f"listed.{measure}.part" if own.spread >= 0 else "listed.part" for own in centres.sides)
+    parts = [message(key, **_facts(centres, own)) for key, own in zip(keys, centres.sides, strict=True)]
+    sentence = message(f"listed.{measure}", outcome=centres.outcome, parts=parts)
+    return message("at_means", point=at_means(centres.point), sentence=sentence) if centres.point else _alone(sentence)
+
+
+def _alone(sentence: Message) -> Message:
+    return message("sentence", sentence=sentence)
+
+
+def _difference(difference: Difference, finding: Finding, outcome: str, scope: str) -> list[Message]:
+    centres = finding.centres
+    levels = {"higher": (difference.higher,), "lower": (difference.lower,)}
+    by = difference.amount and amount("difference" if finding.significant else "bare", difference.amount)
+    if not finding.significant:
+        sentences = [listed(centres)] if centres else []
+        return [*sentences, message("difference.neutral", outcome=outcome, amount=by, **levels)] if by else sentences
+    if centres is None or centres.measure == "back_transformed":
+        named = {role: message("side", level=cell) for role, cell in levels.items()}
+        sentence = message(f"difference.{scope}", outcome=outcome, amount=by, **named)
+        return [sentence, listed(centres)] if centres else [sentence]
+    sides = {role: side(centres, cell) for role, cell in levels.items()}
+    sentence = message(f"difference.{centres.measure}", outcome=outcome, amount=by, **sides)
+    if centres.point:
+        return [message("at_means", point=at_means(centres.point), sentence=sentence)]
+    return [_alone(sentence)]
 
 
 def about_whole_model(result: Result) -> list[Message]:
     """The fit of a regression, or the share of the clusters in a mixed model."""
     plan = result.plan
-    if plan.formula.random:
+    if plan.formula.random and not plan.simplified:
         return [message("overall.clusters", **result.goodness)]
-    if plan.unstructured or not plan.reads_as_regression:
+    if plan.is_mixed_model or not plan.reads_as_regression:
         return []
     fit = result.goodness
-    statistics = [message("overall.r2", **fit)]
-    if (test := result.overall_test) and not isnan(test.p):
-        statistics.append(message("overall.box", test=_test(test)) if test.correction == "box" else _test(test))
+    statistics = [message("overall.r2", places=share_places(fit["r2"], 1), **fit)]
+    overall = result.overall_test
+    if overall and not isnan(overall.p) and len(result.findings) > 1:  # with one term, that term's test is the same
+        statistics.append(message("overall.box", test=test(overall)) if overall.correction == "box" else test(overall))
     key = "overall" if result.outline.has_constant else "overall.uncentred"
     return [message(key, percent=100 * fit["r2"], outcome=plan.outcome, statistics=statistics)]
 
 
 def about_robustness(result: Result) -> list[Message]:
-    """That the conclusions hold under every other analysis, or which one disagrees and why it may."""
-    others = result.sensitivity
-    if not len(others):
+    """What comes out the same under the other analyses, and what does not."""
+    others = [(finding, other) for finding in result.findings for other in finding.alternatives()]
+    if in_doubt := list(dict.fromkeys(finding.term for finding, other in others if not other.agrees)):
+        return [message("robust.depends", terms=in_doubt)]
+    if not others or any(note.for_paper for note in result.cautions):  # which the other analyses would share
         return []
-    against = others.take(~others["agrees"])
-    if not len(against):
-        return [message("robust.holds", names=list(dict.fromkeys(others["test"])))]
-    parts = []
-    for row in against.head(_MOST_DISAGREEMENTS).rows():
-        facts = {"name": row["test"], "difference": message(f"rival.{row['test']}")}
-        parts.append(message("robust.depends.part", significant=row["p"] < result.outline.alpha, **facts, **row))
-    if len(against) > _MOST_DISAGREEMENTS:
-        parts.append(message("robust.depends.more", count=len(against) - _MOST_DISAGREEMENTS))
-    return [message("robust.depends", parts=parts)]
+    names = [message(f"analysis.{name}") for name in dict.fromkeys(other.name for _, other in others)]
+    if result.other_pairs is None:
+        return [message("robust.terms", names=names)]
+    if against := [pairs for pairs in result.other_pairs if not pairs.agrees]:
+        parts = [
+            message("robust.pairs.part", name=message(f"analysis.{pairs.name}"), count=pairs.other)
+            for pairs in against[:_MOST_DISAGREEMENTS]
+        ]
+        return [message("robust.terms", names=names), message("robust.pairs", count=against[0].own, parts=parts)]
+    return [message("robust.holds", names=names)]
 
 
 def about_df(result: Result, wording: Wording) -> list[Message]:

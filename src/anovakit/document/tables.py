@@ -4,14 +4,14 @@ from functools import partial
 
 from ..analysis.finding import AtEachLevel, FollowUp, PairsFollowUp
 from ..analysis.result import Result
-from ..followups.pairs import Pairs
 from ..followups.records import Records
 from ..message import Message, message
 from .blocks import Table
 from .numbers import degrees, fixed, places_for, share
+from .sentences import at_means
 from .typesetting import Column, Typesetter, or_else
 
-_BORROWS_INTERVALS = ("holm", "fdr_bh")
+_STEPWISE = ("holm", "fdr_bh")
 
 
 def _test_columns(setter: Typesetter, result: Result, tests: Records) -> list[Column]:
@@ -48,7 +48,9 @@ def coefficients(setter: Typesetter, result: Result) -> Table:
         setter.p_values(shown["p"]),
         setter.intervals(shown, places),
     ]
-    notes = [message("table.coefficients.note")] if result.plan.factors else []
+    notes = []
+    if result.plan.factors:
+        notes.append(message("table.coefficients.note" if result.plan.formula.intercept else "table.coefficients.free"))
     return setter.table(message("table.coefficients"), columns, *notes, *cut)
 
 
@@ -81,55 +83,83 @@ def means(setter: Typesetter, result: Result, records: Records) -> Table:
         setter.numbers("head.df", shown["df"], degrees),
         setter.intervals(shown, places),
     ]
-    title = message("table.means", outcome=result.plan.outcome, factor=list(records.keys)[-1])
-    note = message("table.means.adjusted" if result.plan.covariates else "table.means.note")
-    return setter.table(title, columns, note, *cut)
+    outline = result.outline
+    factor = list(records.keys)[-1]
+    title = message("table.means", outcome=outline.untransformed or result.plan.outcome, factor=factor)
+    notes = [message("table.means.note")] if len(result.plan.factors) > 1 else []
+    if outline.covariate_means:
+        notes.append(message("table.means.adjusted", point=at_means(outline.covariate_means)))
+    if outline.untransformed:
+        notes.append(message("table.means.back", outcome=result.plan.outcome))
+    return setter.table(title, columns, *notes, *cut)
 
 
-def pairs(setter: Typesetter, compared: Pairs) -> Table:
+def pairs(setter: Typesetter, result: Result, follow_up: PairsFollowUp) -> Table:
+    compared = follow_up.pairs
     records = compared.records
     shown, cut = setter.cut(records, "posthoc(...)")
     places = places_for(*or_else(records["se"], records["estimate"]))
-    is_of_means = compared.compares == "means"
+    is_of_means = compared.errors.compares == "means"
     columns = [
         *setter.keys(shown),
         setter.labels("head.a", shown["a"]),
         setter.labels("head.second", shown["b"]),
         setter.estimates("head.difference", shown["estimate"], places),
         setter.amounts("head.se", shown["se"], places),
-        setter.numbers(f"head.statistic.{compared.style}", shown["statistic"]),
+        setter.numbers(f"head.statistic.{compared.errors.pair_style}", shown["statistic"]),
         setter.numbers("head.df", shown["df"], degrees),
         setter.p_values(shown["p"]),
         setter.intervals(shown, places),
-        setter.numbers(f"head.size.{compared.style}", shown["effect_size"], fixed if is_of_means else share),
+        setter.numbers(
+            f"head.size.{compared.errors.pair_style}", shown["effect_size"], fixed if is_of_means else share
+        ),
     ]
     notes = [
         message("table.pairs.by", procedure=message(f"procedure.{compared.procedure}")),
-        message(f"table.pairs.{compared.style}"),
+        message(f"table.pairs.{compared.errors.pair_style}"),
     ]
-    if is_of_means and compared.procedure in _BORROWS_INTERVALS:
-        notes.append(message("table.pairs.borrowed"))
-    return setter.table(message("table.pairs", factors=compared.varied), columns, *notes, *cut)
+    if is_of_means and compared.procedure in _STEPWISE:
+        notes.append(message("table.pairs.stepwise"))
+    if follow_up.point:
+        notes.append(message("table.means.adjusted", point=at_means(follow_up.point)))
+    if is_of_means and result.outline.untransformed:
+        notes.append(message("table.scale", outcome=result.plan.outcome))
+    if (records["se"] == 0).any():
+        notes.append(message("pairs.constant", count=int((records["se"] == 0).sum())))
+    title = message(
+        "table.pairs.within" if records.keys else "table.pairs", factors=compared.varied, by=[*records.keys]
+    )
+    return setter.table(title, columns, *notes, *cut)
 
 
 def follow_up(setter: Typesetter, result: Result, item: FollowUp) -> Table:
     if isinstance(item, PairsFollowUp):
-        return pairs(setter, item.pairs)
+        return pairs(setter, result, item)
     shown, cut = setter.cut(item.records, f"{item.kind}(...)")
-    results = _slope_columns(setter, shown) if item.kind == "slopes" else _test_columns(setter, result, shown)
-    return setter.table(_title(item), [*setter.keys(shown), *results], message("table.unadjusted"), *cut)
+    notes = [message("table.unadjusted")]
+    if item.kind == "simple_effects":
+        results = _test_columns(setter, result, shown)
+    elif item.kind == "slopes":
+        results = _estimate_columns(setter, shown, "slope")
+    else:
+        degrees_of = setter.labels("head.trend", [message(f"degree.{degree}") for degree in shown["contrast"]])
+        results = [degrees_of, *_estimate_columns(setter, shown, "estimate")]
+        notes.insert(0, message("table.trend.note", scores=shown["scores"][0], outcome=result.plan.outcome))
+    return setter.table(_title(item), [*setter.keys(shown), *results], *notes, *cut)
 
 
 def _title(item: AtEachLevel) -> Message:
-    return message(f"table.{item.kind}", variable=item.variable, by=list(item.records.keys))
+    key = f"table.{item.kind}.within" if item.records.keys else f"table.{item.kind}"
+    return message(key, variable=item.variable, by=list(item.records.keys))
 
 
-def _slope_columns(setter: Typesetter, slopes: Records) -> list[Column]:
-    places = places_for(*slopes["se"])
+def _estimate_columns(setter: Typesetter, records: Records, name: str) -> list[Column]:
+    places = places_for(*records["se"])
     return [
-        setter.estimates("head.slope", slopes["slope"], places),
-        setter.amounts("head.se", slopes["se"], places),
-        setter.numbers("head.t", slopes["statistic"]),
-        setter.p_values(slopes["p"]),
-        setter.intervals(slopes, places),
+        setter.estimates(f"head.{name}", records[name], places),
+        setter.amounts("head.se", records["se"], places),
+        setter.numbers("head.t", records["statistic"]),
+        setter.numbers("head.df", records["df"], degrees),
+        setter.p_values(records["p"]),
+        setter.intervals(records, places),
     ]

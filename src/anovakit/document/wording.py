@@ -20,12 +20,19 @@ from itertools import chain
 from string import Formatter
 from typing import Any, NamedTuple
 
+from ..design.scores import names_a_scale
 from ..io.columns import label
+from ..io.quantities import looks_like_quantity
 from ..message import Level, Message, message
 from .blocks import GLUE, Captions, Run, Text
 from .numbers import degrees, fixed, p_relation, percent, share
 
 _MARKED = re.compile(r"\*(.+?)\*|<sub>(.+?)</sub>")
+_NUMBER = re.compile(r"-?\d+\.?\d*")
+_MOMENT = re.compile(r"(pre|post|baseline|follow.?up|day|week|month|year|visit)(\b|\d|test)", re.IGNORECASE)
+_TIME = re.compile(r"time|visit|phase|session|wave|occasion", re.IGNORECASE)
+_ADVERBS = ("before", "after")
+_ANSWERS = ("yes", "no", "y", "n", "true", "false")  # which say nothing without their question
 _MOST_LISTED = 8
 _CHECK_LEVEL = 0.05  # assumption checks are judged at this, whatever the report's alpha is
 
@@ -69,7 +76,7 @@ class Wording:
             if runs:
                 runs.append(Run(" "))
             runs += self._runs(sentence)
-        return Text.of(runs)
+        return Text.of(run._replace(style="plain") if run.style == "name" else run for run in runs)
 
     def _for_analyst(self, sentence: Message) -> list[Message]:
         if sentence.advice:
@@ -96,15 +103,15 @@ class Wording:
                 runs.append(piece)
                 continue
             filled = self._filled(piece, sentence.facts)
-            if piece.capital and filled:
+            if piece.capital and filled and filled[0].style != "name":
                 first = filled[0].text
                 filled[0] = filled[0]._replace(text=first[:1].upper() + first[1:])
             runs += filled
         return runs
 
     def _filled(self, gap: _Gap, facts: Mapping[str, Any]) -> list[Run]:
-        if gap.fact == "confidence":
-            return [Run(percent(1 - self.alpha))]
+        if gap.fact in ("confidence", "size_confidence"):
+            return [Run(percent(1 - self.alpha * (1 if gap.fact == "confidence" else 2)))]
         value = facts[gap.fact]
         if gap.style.startswith("?"):
             return [Run(self._catalogue.agree(value, gap.style[1:].split("/")))]
@@ -137,9 +144,13 @@ class Wording:
             return list(self._joined(list(value), "", "times", len(value), facts))
         if style == "cell":
             return list(self._joined(_named_levels(value), "", "comma", len(value), facts))
+        if style == "where":
+            return list(self._joined([_where(level) for level in value], "", "and", len(value), facts))
+        if style == "named":
+            return list(self._joined([_named(level) for level in value], "", "comma", len(value), facts))
         if style == "levels":
             return list(self._joined(list(value), "", "comma", len(value), facts))
-        return [Run(self._number(value, style, facts) if style else _shown(value))]
+        return [Run(self._number(value, style, facts)) if style else Run(_shown(value), "name")]
 
     def _number(self, value: Any, style: str, facts: Mapping[str, Any]) -> str:
         match style:
@@ -147,6 +158,8 @@ class Wording:
                 return f"{len(value) if isinstance(value, Sized) else value:,}"
             case "amount":  # in the outcome's units, to the message's `places`
                 return fixed(value, facts["places"])
+            case "share_amount":
+                return share(value, facts["places"])
             case "df":
                 return degrees(value)
             case "p":
@@ -168,3 +181,25 @@ def _shown(value: object) -> str:
 
 def _named_levels(cell: Iterable[Level]) -> list[object]:
     return [message("named_level", factor=level.factor, level=level) for level in cell]
+
+
+def _named(level: Level) -> Level | Message:
+    """With its factor, where it would say nothing alone."""
+    key = {"where.named": "named_level", "where.number": "named.number", "where.code": "named.number"}
+    key["where.value"] = "named_level"
+    place = _where(level)
+    return message(key[place.key], **place.facts) if place.key in key else level
+
+
+def _where(level: Level) -> Message:
+    """A level as a place in a sentence: "for placebo", "at dose 2", "at week 4" or "before"."""
+    text = label(level.value)
+    if isinstance(level.value, bool) or text.casefold() in _ANSWERS:
+        key = "where.named"
+    elif _NUMBER.fullmatch(text):
+        key = "where.number" if names_a_scale(level.factor) else "where.code" if text.isdigit() else "where.value"
+    elif text.casefold() in _ADVERBS:
+        key = f"where.{text.casefold()}"
+    else:
+        key = "where.time" if looks_like_quantity(text) or _MOMENT.match(text) or _TIME.match(level.factor) else "where"
+    return message(key, factor=level.factor, level=level)

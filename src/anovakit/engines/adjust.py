@@ -7,7 +7,6 @@ from statsmodels.stats.multitest import multipletests
 
 from ..aliases import Array
 from ..numerics import nan_where_undefined
-from .distributions import t_critical
 
 # These need nothing but the p-values.
 Adjustment: TypeAlias = Literal["none", "bonferroni", "sidak", "holm", "fdr_bh"]
@@ -32,11 +31,15 @@ def _holm(p: Array) -> Array:
     return np.minimum(stepped, 1)[order.argsort()]
 
 
-def critical_value(adjustment: str, count: int, alpha: float, df: Array) -> Array:
-    """The multiple of the SE that makes the intervals of `count` estimates hold together."""
-    if adjustment == "none" or count < 2:
-        return t_critical(alpha, df)
+def level_of_each(adjustment: str, p: Array, adjusted: Array, alpha: float) -> float:
+    """The level for intervals that leave out 0 exactly where the adjusted p is under alpha."""
+    count = int(np.count_nonzero(~np.isnan(p)))
+    rejected = int(np.count_nonzero(adjusted < alpha))
+    if adjustment == "none":
+        return alpha
     if adjustment == "sidak":
-        return t_critical(-np.expm1(np.log1p(-alpha) / count), df)  # 1 - (1 - alpha)^(1 / count)
-    # Holm's and Benjamini and Hochberg's methods have no intervals, so they borrow Bonferroni's.
-    return t_critical(alpha / count, df)
+        return float(-np.expm1(np.log1p(-alpha) / count))  # 1 - (1 - alpha)^(1 / count)
+    if rejected == np.count_nonzero(p < alpha / count):  # Bonferroni's intervals hold together, and here they agree
+        return alpha / count
+    # A stepwise method that rejects more than that gets the level of the step at which it stops.
+    return alpha / max(count - rejected, 1) if adjustment == "holm" else alpha * rejected / count

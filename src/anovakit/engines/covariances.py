@@ -32,6 +32,7 @@ class Solution(NamedTuple):
     components: list[Component]
     errors: Array  # (n,) residuals less the random effects
     error_sd: Array  # (n,)
+    row_variance: Array  # (n,) of each measurement, random effects included
 
 
 def _verified(stacks: list[Stack], starts: list[list[Array]], advice: str) -> Optimum:
@@ -66,7 +67,7 @@ def unstructured(study: Study, rows: Array) -> Solution:
     error_sd = np.empty(len(rows))
     error_sd[position[seen]] = np.sqrt(matrix.diagonal())[np.nonzero(seen)[1]]
     component = Component("Residual", labels, matrix, tuple(counts.tolist()), float(np.mean(error_sd**2)))
-    return Solution(optimum, [component], _marginal_residuals(rows, optimum), error_sd)
+    return Solution(optimum, [component], _marginal_residuals(rows, optimum), error_sd, error_sd**2)
 
 
 def random_terms(study: Study, rows: Array) -> Solution:
@@ -86,7 +87,8 @@ def random_terms(study: Study, rows: Array) -> Solution:
     components.append(Component("Residual", ("",), residual, (len(rows),), variance))
 
     errors = _less_random_effects(effects, matrices, variance, _marginal_residuals(rows, optimum))
-    return Solution(optimum, components, errors, np.full(len(rows), np.sqrt(variance)))
+    parts = [np.vecdot(term.columns @ matrix, term.columns) for term, matrix in zip(effects, matrices, strict=True)]
+    return Solution(optimum, components, errors, np.full(len(rows), np.sqrt(variance)), variance + np.sum(parts, 0))
 
 
 def _less_random_effects(effects: list[Effects], matrices: list[Array], variance: float, values: Array) -> Array:

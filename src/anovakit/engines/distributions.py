@@ -13,7 +13,7 @@ def f_tail(statistic: Numbers, df1: Numbers, df2: Numbers) -> Array:
     return np.where(np.isinf(df2), special.chdtrc(df1, statistic * df1), special.fdtrc(df1, df2, statistic))
 
 
-def f_critical(alpha: float, df1: Numbers, df2: Numbers) -> Array:
+def f_critical(alpha: Numbers, df1: Numbers, df2: Numbers) -> Array:
     return np.where(np.isinf(df2), special.chdtri(df1, alpha) / df1, special.fdtri(df1, df2, 1 - alpha))
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import optimize, special
 
 from ..aliases import Array
-from ..numerics import nan_where_undefined
-from .fit import trace
+from ..numerics import nan_where_undefined, quotient
+from .fit import FRatio, trace
 from .model import Model
+from .noncentrality import noncentrality
 
 SHARES = ("eta2", "eta2_partial", "eta2_generalized", "omega2", "omega2_partial", "cohens_f")
 # Cohen (1988): where a small, a medium and a large share of variance begin.
 _BENCHMARKS = (0.01, 0.06, 0.14)
 _MAGNITUDES = ("negligible", "small", "medium", "large")
-_LARGEST_EXACT = 1e6  # past this noncentrality scipy's series is slow, and Patnaik's central F is good to six digits
+_REFINEMENTS = 2
 
 
 def magnitudes(shares: Sequence[float] | Array) -> list[str | float]:
@@ -23,37 +23,32 @@ def magnitudes(shares: Sequence[float] | Array) -> list[str | float]:
     return [np.nan if np.isnan(share) else _MAGNITUDES[at] for share, at in zip(shares, positions, strict=True)]
 
 
-def eta_interval(statistic: float, df1: float, df2: float, alpha: float) -> tuple[float, float]:
-    """Two-sided limits of partial eta squared: lambda / (lambda + df1 + df2 + 1), by Smithson (2001)."""
-    if not np.isfinite(statistic + df2):
-        return np.nan, np.nan
-    low = _noncentrality(statistic, df1, df2, 1 - alpha / 2)
-    high = _noncentrality(statistic, df1, df2, alpha / 2)
-    return low / (low + df1 + df2 + 1), high / (high + df1 + df2 + 1)
+def eta_squared(statistic: Array, df: int, df_error: float | Array) -> Array:
+    """The partial eta squared that an F has in an ordinary table with these df."""
+    return quotient(statistic * df, statistic * df + df_error)
 
 
-def _noncentrality(statistic: float, df1: float, df2: float, quantile: float) -> float:
-    """The lambda that puts the statistic at the given quantile, or 0 if it lies below that even then."""
-
-    def excess(noncentrality: float) -> float:
-        return _noncentral_cdf(statistic, df1, df2, noncentrality) - quantile
-
-    if excess(0) <= 0:
-        return 0.0
-    upper = 2 * statistic * df1 + 20  # nearly always past the root, as lambda is about F df1
-    while excess(upper) > 0:
-        upper *= 4
-    return float(optimize.brentq(excess, 0, upper, rtol=1e-11))
+def less_biased(eta2: float, df: int, df_error: float) -> float:
+    """Kelley's (1935) partial epsilon squared: eta squared less what chance alone would give."""
+    return max(eta2 - (1 - eta2) * df / df_error, 0.0)
 
 
-def _noncentral_cdf(statistic: float, df1: float, df2: float, noncentrality: float) -> float:
-    if noncentrality < _LARGEST_EXACT:
-        exact = float(special.ncfdtr(df1, df2, noncentrality, statistic))
-        if not np.isnan(exact):
-            return exact
-    # Patnaik (1949): a central F with the same first two moments.
-    matched_df = (df1 + noncentrality) ** 2 / (df1 + 2 * noncentrality)
-    return float(special.fdtr(matched_df, df2, statistic * df1 / (df1 + noncentrality)))
+@nan_where_undefined
+def eta_limit(ratio: FRatio, df: int, df_error: float, quantile: float, along: Array | None = None) -> Array:
+    """A limit of partial eta squared: lambda / (lambda + df + df_error + 1), by Smithson (2001).
+
+    lambda comes from the test as it is reported. A corrected first df is that of noise alone. With an effect, it
+    also depends on the share of the noise that lies `along` the effect (Muller, Edwards, Simpson and Taylor, 2007).
+    """
+    statistic, df1, df2 = ratio
+    signal = noncentrality(*ratio, quantile) / df1  # over the noise, in the sum of squares
+    for _ in range(_REFINEMENTS):
+        if along is None:
+            break
+        matched_df = (1 + 2 * signal) / (1 / df1 + 2 * signal * along)
+        refined = noncentrality(statistic, matched_df, df2, quantile) / matched_df
+        signal = np.where(refined > 0, refined, signal)
+    return signal * df / (signal * df + df + df_error + 1)
 
 
 @nan_where_undefined

@@ -124,7 +124,11 @@ class Fit(ABC):
 
     @abstractmethod
     def measurement_variance(self, means: Margins) -> Array:
-        """(k,) the variance of one measurement at each mean: the yardstick of d and of prediction intervals."""
+        """(k,) the variance of one measurement at each mean, as the model has it."""
+
+    def compared_variance(self, means: Margins) -> Array:
+        """(k,) the same as the yardstick of d, for which a fit that does not pool looks at the cells themselves."""
+        return self.measurement_variance(means)
 
     def variance_components(self) -> tuple[Component, ...]:
         """The parts of the error, where the model has more than one. The residual's is last."""
@@ -147,6 +151,13 @@ class Fit(ABC):
         value = self.estimate(functions)[0]
         variance, df = self.precision(functions)
         return Estimates(value, np.sqrt(variance[0].clip(0)), np.where(np.isnan(value), np.nan, df[0]))
+
+    def noise_along(self, functions: Array) -> Array:
+        """(m,) the share of the estimates' variance that lies in their own direction."""
+        estimate = self.estimate(functions)
+        covariance = self.covariance(functions)
+        along = np.vecdot(estimate, (covariance @ estimate[..., None])[..., 0])
+        return quotient(along, np.vecdot(estimate, estimate) * trace(covariance))
 
     def wald(self, functions: Array) -> Array:
         """(m,) Wald's statistic b' V^-1 b of the estimates b with covariance V."""

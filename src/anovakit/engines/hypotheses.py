@@ -4,19 +4,24 @@ A term is tested given the terms before it (I), all that do not contain it (II),
 Hypotheses are orthonormal rows in the design's coordinates, where orthogonal means independent.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
+from typing import TypeAlias
 
 import numpy as np
 
 from ..aliases import Array
-from ..design.coding import Coding
+from ..design.coding import Coding, Scheme
 from ..design.matrix import Design
 from ..design.study import Plan, Study
 from ..formula.terms import Term
 from ..numerics import quotient
 from ..options import SsType
 from .fit import Hypothesis
+from .recoding import Recoded, centred
+
+Groups: TypeAlias = Mapping[Term, tuple[Term, ...]]
 
 _RANK_TOLERANCE = 1e-10  # a singular value this far below the largest is rounding
 
@@ -33,28 +38,63 @@ def stratum(study: Study, term: Term) -> Array:
 
 def term_hypotheses(design: Design, ss_type: SsType) -> dict[Term, Hypothesis]:
     """Each is a comparison of two nested models, so its df come from ranks, never from counting levels."""
+    return joint_hypotheses(design, ss_type, {term: (term,) for term in design.study.plan.terms})
+
+
+def joint_hypotheses(design: Design, ss_type: SsType, groups: Groups) -> dict[Term, Hypothesis]:
+    """For each group of terms of one stratum, that none of them is needed."""
+    recoded = _at_means(design, ss_type)
+    if recoded is None:
+        return _hypotheses(design, ss_type, groups)
+    rotation = recoded.rotation
+    return {
+        term: replace(own, between=own.between @ rotation, given=None if own.given is None else own.given @ rotation)
+        for term, own in _hypotheses(recoded.design, ss_type, groups).items()
+    }
+
+
+def _at_means(design: Design, ss_type: SsType) -> Recoded | None:
+    """A mixed model adjusts a term for its interactions with covariates, and so tests it where those are 0."""
+    plan = design.study.plan
+    interacts = any(len(term) > 1 and not set(term).isdisjoint(plan.covariates) for term in plan.terms)
+    if plan.is_mixed_model and interacts and (ss_type == 2 or plan.subject):
+        return centred(design, design.study.bound)
+    return None
+
+
+def is_tested_at_means(design: Design, ss_type: SsType) -> bool:
+    return design.study.covariates.centred or _at_means(design, ss_type) is not None
+
+
+def _hypotheses(design: Design, ss_type: SsType, groups: Groups) -> dict[Term, Hypothesis]:
     plan = design.study.plan
     by_between_part = {}  # `group` and `group:time` ask the same of the between design
     hypotheses = {}
-    for term in plan.terms:
-        part = tuple(name for name in term if name not in plan.repeated)
-        if part not in by_between_part:
-            by_between_part[part] = _between(design, part, ss_type)
-        rows, given = by_between_part[part]
-        hypotheses[term] = Hypothesis(rows, stratum(design.study, term), given)
+    for name, terms in groups.items():
+        parts = tuple(between_part(plan, term) for term in terms)
+        if parts not in by_between_part:
+            by_between_part[parts] = _between(design, parts, ss_type)
+        rows, given = by_between_part[parts]
+        hypotheses[name] = Hypothesis(rows, stratum(design.study, terms[0]), given)
     if plan.is_mixed_model:
         return _spelt_as_in_r(design, hypotheses, ss_type)
     return hypotheses
 
 
-def _between(design: Design, term: Term, ss_type: SsType) -> tuple[Array, Array | None]:
-    """(df, rank) what a between term tests, and for Type II the functions that are assumed to be 0."""
-    own = design.coding.columns_of(term)
+def between_part(plan: Plan, term: Term) -> Term:
+    return tuple(name for name in term if name not in plan.repeated)
+
+
+def _between(design: Design, terms: tuple[Term, ...], ss_type: SsType) -> tuple[Array, Array | None]:
+    """(df, rank) what between terms test, and for Type II the functions that are assumed to be 0."""
+    own = np.any([design.coding.columns_of(term) for term in terms], axis=0)
     if ss_type == 1:  # the basis was built in the typed order
         return np.eye(design.rank)[own[design.kept]], None
     if ss_type == 3:
         return design.functions_of(own), None
-    relatives = np.array([contains(design.study.plan, other, term) for other in design.coding.terms])
+    plan = design.study.plan
+    larger = {other for other in design.terms if any(contains(plan, other, term) for term in terms)}
+    relatives = np.array([other in larger for other in design.coding.terms]) & ~own
     with_relatives = design.functions_of(own | relatives)
     if not relatives.any():
         return with_relatives, None
@@ -78,20 +118,19 @@ def _spelt_as_in_r(design: Design, hypotheses: dict[Term, Hypothesis], ss_type: 
     """Satterthwaite's df of a joint test depend a little on which contrasts spell it. These are R's.
 
     mmrm uses the term's sum-coded coefficients. lmerTest uses treatment-coded ones, taken in sequence where
-    the term is not adjusted for everything else.
+    the term is not adjusted for everything else. Levels are taken as R sorts them, so that their order is moot.
     """
     study = design.study
     like_lmertest = not study.plan.unstructured
-    coded = design
-    if like_lmertest:
-        coded = Design(study, Coding(study, study.plan.coded, design.terms, "treatment"))
+    scheme: Scheme = "treatment" if like_lmertest else "sum"
+    coded = Design(study, Coding(study, study.plan.coded, design.terms, scheme, by_label=True))
     columns = design.basis.T @ coded.matrix * coded.scale  # (rank, columns) R's columns in our coordinates
     spelt = dict(hypotheses)
     for term, hypothesis in hypotheses.items():
         own = hypothesis.between @ columns[:, coded.coding.columns_of(term)]  # (df, the term's columns)
         # One df needs no spelling, and a term that has lost columns to empty cells has none in R's terms.
         if hypothesis.df > 1 and own.shape[1] == hypothesis.df:
-            in_sequence = like_lmertest and (ss_type == 1 or hypothesis.given is not None or len(hypotheses) == 1)
+            in_sequence = like_lmertest and (ss_type == 1 or hypothesis.given is not None or len(study.plan.terms) == 1)
             spelt[term] = replace(hypothesis, spelling=_spelling(own, in_sequence))
     return spelt
 

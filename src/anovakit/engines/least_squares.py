@@ -14,6 +14,7 @@ from ..numerics import inf_where_too_large, nan_where_undefined, quotient
 from .fit import Coefficients, Fit, FRatio, Hypothesis, Residuals, trace
 
 FULL_LEVERAGE = 1 - 1e-8  # a row above this is fitted exactly, whatever its value
+_NOTHING_LEFT = 1e-12
 _ILL_CONDITIONED = 300  # past this amplification of rounding, refinement wins digits that NIST's sets ask for
 _EXTENDED_EPSILON = 1e-18  # a long double coarser than this is just a double
 # Squared relative errors: of accumulating a sum of squares, and of storing each value beside its offset.
@@ -99,7 +100,9 @@ class PooledFit(Fit):
         free = np.where(can_move, 1 - leverage, np.nan)
         standardized = values / np.sqrt(variance * free)
         # The same, against the variance that the other rows give: t = r sqrt((df - 1) / (df - r^2)).
-        studentized = standardized * np.sqrt((df - 1) / (df - standardized**2).clip(0))
+        # Where those rows are all fitted exactly, as tied ratings are, there is nothing to measure by.
+        others = df - standardized**2
+        studentized = standardized * np.sqrt((df - 1) / np.where(others > _NOTHING_LEFT * df, others, np.nan))
         cooks_d = values**2 * leverage / (self.cell_variances * free**2 * design.rank)
         return Residuals(values, leverage, standardized, studentized, cooks_d, df)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..aliases import Array
-from ..design.margins import Margins
+from ..design.margins import Margins, average_at
 from ..numerics import nan_where_undefined
 from .covariances import random_terms, unstructured
 from .fit import Component, Fit, FRatio, Hypothesis, Residuals, trace
@@ -28,6 +28,7 @@ class MixedFit(Fit):
     error_sd: Array  # (n,)
     error_df: float  # of the least-squares fit
     marginal: Array  # (n,) residuals from the fixed part alone
+    row_variance: Array  # (n,) of each measurement, random effects included
     inflated: Array | None = None  # Kenward and Roger's covariance, where their method is used
 
     def with_kenward_roger(self) -> "MixedFit":
@@ -94,7 +95,17 @@ class MixedFit(Fit):
         return Residuals(self.errors[:, None], unknown, standardized, standardized, unknown, np.array(self.error_df))
 
     def measurement_variance(self, means: Margins) -> Array:
-        return np.full(len(means), sum(component.contribution for component in self.components))
+        study = self.design.study
+        sloped = [name for term in study.plan.formula.random for name in term.slopes]
+        return average_at(study, means, (*study.plan.within, *sloped), self.row_variance[:, None])[:, 0]
+
+    def compared_variance(self, means: Margins) -> Array:
+        study = self.design.study
+        if not study.plan.simplified:
+            return self.measurement_variance(means)
+        # The model gives every within cell one variance only because it could not be fitted otherwise.
+        squares = self.marginal[:, None] ** 2 * study.n / self.error_df
+        return average_at(study, means, study.plan.within, squares)[:, 0]
 
     def variance_components(self) -> tuple[Component, ...]:
         return self.components
@@ -133,5 +144,6 @@ def mixed_fit(start: PooledFit) -> MixedFit:
         errors=solution.errors * unit,
         error_sd=solution.error_sd * unit,
         error_df=start.df,
+        row_variance=solution.row_variance * unit**2,
         marginal=rows @ np.append(-criterion.beta, 1) * unit,
     )

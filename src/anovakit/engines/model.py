@@ -16,7 +16,7 @@ from ..numerics import quotient
 from ..options import Options
 from . import repeated
 from .fit import Fit, Hypothesis, trace
-from .hypotheses import term_hypotheses
+from .hypotheses import joint_hypotheses, term_hypotheses
 from .least_squares import least_squares
 from .row_sums import RowSums
 from .sphericity import Sphericity, sphericity
@@ -54,6 +54,10 @@ class Model:
     @cached_property
     def hypotheses(self) -> dict[Term, Hypothesis]:
         return term_hypotheses(self.design, self.options.ss_type)
+
+    @cached_property
+    def curve_hypotheses(self) -> dict[Term, Hypothesis]:
+        return joint_hypotheses(self.design, self.options.ss_type, self.plan.curves) if self.plan.curves else {}
 
     @cached_property
     def timeline(self) -> Timeline | None:
@@ -131,9 +135,12 @@ class Model:
     @property
     def total_ss(self) -> float:
         """The first outcome's, about the grand mean; about zero for a model without a constant."""
+        return self.ss_about(self.design.has_constant)
+
+    def ss_about(self, the_mean: bool) -> float:
         cells = self.study.cells
         grand_mean = np.average(cells.mean[0], axis=0, weights=cells.n)
         total = cells.total.sum() + self.study.n * np.square(grand_mean[1:]).sum()
-        if not self.design.has_constant:
+        if not the_mean:
             total += self.study.n * (grand_mean[0] + cells.shift[0]) ** 2
         return float(total)

@@ -39,6 +39,8 @@ class PlannedTest:
     contrasts: float = 1  # error df for each df between subjects
     gain: float = 1  # what a subject's repeated measurements are worth, in single ones
     alpha: float = 0.05
+    correlation: float | None = None  # of repeated measurements, where the gain assumes one
+    is_partial: bool = False  # f is that of a partial eta squared, and the noncentrality f^2 times the error df
 
     @property
     def smallest_n(self) -> int:
@@ -50,7 +52,7 @@ class PlannedTest:
 
     def power(self, n: float, f: float) -> float:
         """The chance that a noncentral F exceeds the central F's critical value."""
-        noncentrality = f**2 * self.groups * n * self.gain
+        noncentrality = f**2 * (self.df2(n) if self.is_partial else self.groups * n * self.gain)
         if noncentrality < _NO_NONCENTRALITY:
             return self.alpha
         df2 = self.df2(n)

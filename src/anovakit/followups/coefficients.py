@@ -1,6 +1,7 @@
 """The model seen as a regression: its coefficients in any coding, its design matrix, and their collinearity."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import combinations
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
@@ -16,8 +17,11 @@ from ..design.matrix import Design
 from ..design.reduce import r_factor
 from ..design.study import Study
 from ..engines.model import Model
+from ..engines.recoding import Recoded, centred
 from ..errors import AnovakitError, one_of
+from ..formula.syntax import Node
 from ..formula.terms import spell
+from ..formula.variables import function_name
 from ..io.columns import label
 from ..methods.method import Method
 from ..numerics import nan_where_undefined
@@ -42,6 +46,7 @@ class _Columns(NamedTuple):
     within_matrix: Array  # (w, w) the within coding's row for each within cell
     names: list[str]  # in the formula's order
     order: Array  # where each of those stands among the between-by-within products
+    omitted: dict[str, int]
 
 
 def _columns(model: Model, scheme: MatrixCoding, reference: Reference = None) -> _Columns:
@@ -60,7 +65,7 @@ def _columns(model: Model, scheme: MatrixCoding, reference: Reference = None) ->
     for position in order:
         parts = [spellings[position][name] for name in plan.formula.variables if name in spellings[position]]
         names.append(":".join(parts) or "Intercept")
-    return _Columns(between, within, within.factor_part(study.combinations(plan.repeated)), names, order)
+    return _Columns(between, within, within.factor_part(study.combinations(plan.repeated)), names, order, omitted)
 
 
 def _omitted_levels(study: Study, reference: Reference) -> dict[str, int]:
@@ -91,11 +96,17 @@ def coefficients(
     return _tested(model, method, columns.names, _functions(model, columns, Design(model.study, columns.between)))
 
 
+def _coefficient_rows(design: Design, recoded: Design) -> Array:
+    """(columns, rank) the coefficients of another coding, as linear functions of the design's own."""
+    rows = recoded.inverse / recoded.scale[:, None] @ (recoded.basis.T @ design.basis)
+    rows[np.setdiff1d(np.arange(recoded.coding.width), recoded.kept)] = np.nan
+    return np.asarray(rows)
+
+
 def _functions(model: Model, columns: _Columns, recoded: Design) -> Array:
-    """The coefficients of another coding, as linear functions of the fit's own."""
+    """The same for each within column."""
     design = model.design
-    between = recoded.inverse / recoded.scale[:, None] @ (recoded.basis.T @ design.basis)
-    between[np.setdiff1d(np.arange(columns.between.width), recoded.kept)] = np.nan
+    between = _coefficient_rows(design, recoded)
     within = np.linalg.solve(columns.within_matrix, model.study.cells.basis)
     within[np.abs(within) < _ROUNDING] = 0
     check_size(design, len(between) * len(within))
@@ -123,15 +134,58 @@ def _cell_means(model: Model, method: Method) -> Records:
 
 
 def _standardized(model: Model, method: Method, reference: Reference) -> Records:
+    """beta = b SD(x) / SD(y). A product or a power is that of the standardized variables, as if they were refitted."""
     if model.plan.repeated:
         raise AnovakitError('Standardized coefficients need one row a unit. For this design use "treatment".')
     columns = _columns(model, "treatment", reference)
-    recoded = Design(model.study, columns.between)
-    # beta = b SD(x) / SD(y)
-    scale = np.linalg.norm(_centred(recoded), axis=0) * recoded.scale / np.sqrt(model.study.cells.total[0, 0])
-    table = _tested(model, method, columns.names, _functions(model, columns, recoded))
-    in_sds = {name: table[name] * scale[columns.order] for name in ("estimate", "se", "ci_low", "ci_high")}
-    return Records({**table.columns, **in_sds}).take(table["term"] != "Intercept")
+    if refit := _with_standardized_covariates(model):
+        study = refit.design.study
+        recoded = Design(study, Coding(study, study.plan.coded, model.design.terms, "treatment", columns.omitted))
+        rows = _coefficient_rows(refit.design, recoded) @ refit.rotation
+        sds = _sds_of_products(recoded)
+    else:
+        recoded = Design(model.study, columns.between)
+        rows = _coefficient_rows(model.design, recoded)
+        sds = np.linalg.norm(_centred(recoded), axis=0) * recoded.scale / np.sqrt(model.study.n - 1)
+    outcome_sd = np.sqrt(model.study.cells.total[0, 0] / (model.study.n - 1))
+    table = _tested(model, method, columns.names, (rows * sds[:, None] / outcome_sd)[columns.order, :, None])
+    return table.take(table["term"] != "Intercept")
+
+
+def _is_polynomial(node: Node) -> bool:
+    is_sum_or_product = function_name(node) in ("", "I") and "/" not in node.value.split()
+    return node.kind == "name" or (is_sum_or_product and all(map(_is_polynomial, node.args)))
+
+
+def _with_standardized_covariates(model: Model) -> Recoded | None:
+    """Where that makes a difference: with products or powers of covariates."""
+    plan = model.plan
+    has_products = any(len(term) > 1 and not set(term).isdisjoint(plan.covariates) for term in plan.terms)
+    if not (has_products or plan.curves):
+        return None
+    rows = model.study.require_rows("Standardizing an interaction")
+    variables = model.study.covariates.variables.values()
+    transformed = {name for variable in variables if not _is_polynomial(variable.node) for name in variable.columns}
+    numbers = {
+        name: values if name in transformed else (values - values.mean()) / values.std(ddof=1)
+        for name, values in rows.numbers.items()
+    }
+    return centred(model.design, replace(model.study.bound, rows=replace(rows, numbers=numbers)))
+
+
+def _sds_of_products(design: Design) -> Array:
+    """(columns,) the SD of each column's indicator, times those of its covariates that are not standardized yet."""
+    study = design.study
+    covariates = study.covariates
+    share = np.average(design.factor_part, axis=0, weights=study.cells.n)
+    sds = np.where(share < 1, np.sqrt(share * (1 - share) * study.n / (study.n - 1)), 1)
+    for position, product in enumerate(covariates.products, 1):
+        for name, degree in product:
+            variable = covariates.variables[name]
+            if variable.is_orthogonal_polynomial or not _is_polynomial(variable.node):
+                values = covariates.values(name, study.bound.rows.numbers)[degree]
+                sds[design.coding.source == position] *= values.std(ddof=1)
+    return sds
 
 
 def _centred(design: Design) -> Array:

@@ -1,7 +1,6 @@
 """Contrasts by level name, and polynomial trends."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
 from itertools import product
 from math import isfinite, prod
 from numbers import Real
@@ -12,13 +11,14 @@ import pandas as pd
 from patsy.contrasts import Poly
 
 from ..aliases import Array, Label, Names
+from ..design.scores import level_scores
 from ..design.study import Study
 from ..engines.model import Model
 from ..errors import AnovakitError, listing, one_of
-from ..io.columns import Levels, label
-from ..io.spelling import embedded_numbers
+from ..io.columns import label
 from ..methods.method import Method
 from .lookup import cell_codes, compared, families
+from .means import scale_of
 from .multiplicity import tested
 from .records import Records, column, keyed, stacked
 
@@ -40,8 +40,7 @@ def contrast(
         named = {str(name): _coded(model.study, varied, one) for name, one in weights.items()}
     else:
         coded = _coded(model.study, varied, weights)
-        name = _spell(model.study, varied, coded)
-        named = {name if method.compares == "means" else f"{name} (mean ranks)": coded}
+        named = {_spell(model.study, varied, coded): coded}
     family = {name if _is_contrast(one) else f"{name} (linear combination)": one for name, one in named.items()}
     return _test_family(model, method, varied, fixed, family, adjust)
 
@@ -103,18 +102,10 @@ def _test_family(
         functions[names_absent_level] = np.nan
         # Scheffé's bound covers every contrast of the levels, and every combination if one is no contrast.
         levels = len(cells) if all(map(_is_contrast, family.values())) else len(cells) + 1
-        results = tested(method.fit(model), functions, model.options.alpha, adjust, levels)
-        parts.append({"contrast": column(list(family)), **results})
+        results = tested(method.for_estimates.fit(model), functions, model.options.alpha, adjust, levels)
+        parts.append({"contrast": column(list(family)), **results, "scale": np.full(len(family), scale_of(model.plan))})
         keys.append(np.tile(group.codes[0, : len(fixed)], (len(family), 1)))
     return keyed(model.study, fixed, np.vstack(keys), stacked(parts))
-
-
-def level_scores(levels: Levels) -> Array:
-    """Where the levels lie: their numbers, days, or the number in labels like "week 4"; else evenly spaced."""
-    if all(isinstance(level, date | timedelta) for level in levels):
-        times = pd.Index(levels) if isinstance(levels[0], timedelta) else pd.to_datetime(list(levels))
-        return np.asarray((times - times[0]) / timedelta(days=1))
-    return np.array(embedded_numbers([label(level) for level in levels]) or range(len(levels)), dtype=float)
 
 
 def trend(model: Model, method: Method, factor: Names, by: Names, scores: Scores, adjust: str) -> Records:
@@ -125,11 +116,17 @@ def trend(model: Model, method: Method, factor: Names, by: Names, scores: Scores
     if isinstance(scores, Mapping):
         placed = {cell_codes(model.study, varied, level): score for level, score in scores.items()}
         scores = [placed[cell] for cell in sorted(placed)]
-    places = level_scores(levels) if scores is None else pd.to_numeric(np.ravel(scores), errors="coerce").astype(float)
+    places = level_scores(varied[0], levels) if scores is None else _as_numbers(scores)
     if len(places) != len(levels) or len(np.unique(places[np.isfinite(places)])) != len(levels):
         raise AnovakitError(f"`scores` needs a different number for each level: {listing(map(label, levels))}.")
     polynomials = Poly((places - places.mean()) / places.std()).code_without_intercept(list(places)).matrix
     family: dict[str, _Coded] = {}
     for degree, weights in zip(_DEGREES, polynomials.T, strict=False):
         family[degree] = {(code,): weight for code, weight in enumerate(weights)}
-    return _test_family(model, method, varied, fixed, family, adjust)
+    table = _test_family(model, method, varied, fixed, family, adjust)
+    shown = ", ".join(f"{place:g}" for place in places)
+    return Records({**table.columns, "scores": np.full(len(table), shown)}, table.keys)
+
+
+def _as_numbers(scores: Sequence[float]) -> Array:
+    return np.asarray(pd.to_numeric(np.ravel(scores), errors="coerce"), dtype=float)

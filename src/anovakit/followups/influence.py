@@ -14,7 +14,7 @@ from .records import keyed
 
 _OUTLIER_LEVEL = 0.05  # for the most extreme of all residuals, by Bonferroni's bound
 _INFLUENTIAL = 1  # Cook's distance at which leaving a row out moves the fit to the edge of its 50% region
-_FEWEST_DF = 3  # with so few, the other values are all equal by chance too often to call one an outlier
+_FEWEST_DF = 3  # with so few, the other values are nearly equal by chance too often to call one an outlier
 
 
 class Diagnostics(NamedTuple):
@@ -39,8 +39,7 @@ def diagnose(model: Model, method: Method) -> Diagnostics:
     residuals = method.for_estimates.fit(model).residuals()
     distinct_df, positions = np.unique(residuals.df, return_inverse=True)
     cutoff = t_critical(_OUTLIER_LEVEL / y.size, distinct_df - 1)[positions]
-    is_infinite = np.isinf(residuals.studentized)
-    outlier = np.where(is_infinite, residuals.df > _FEWEST_DF, np.abs(residuals.studentized) > cutoff)
+    outlier = (np.abs(residuals.studentized) > cutoff) & (residuals.df > _FEWEST_DF)
     return Diagnostics(
         fitted=y - residuals.values,
         residual=residuals.values,

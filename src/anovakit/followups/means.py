@@ -1,6 +1,6 @@
 """Marginal means and predictions."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -12,37 +12,25 @@ from ..design.study import Plan, Study
 from ..engines.distributions import t_critical
 from ..engines.model import Model
 from ..errors import AnovakitError
-from ..formula.variables import function_name
+from ..formula.inverse import Transform, transform_of
 from ..io.columns import as_numbers, pick
 from ..methods.method import Method
 from .lookup import compared, factors_named, level_code
 from .records import Records, keyed
 
-_LOG_OF_BASE = {"log": 1.0, "log2": np.log(2), "log10": np.log(10)}
 
-
-class Logarithm(NamedTuple):
-    """An outcome log(y + offset) / log_of_base."""
-
-    log_of_base: float
-    offset: float
-
-    def inverse(self, values: Array) -> Array:
-        return np.exp(self.log_of_base * values) - self.offset
-
-
-def logarithm(plan: Plan) -> Logarithm | None:
-    outcome = plan.formula.outcome
-    if outcome is None or function_name(outcome.node) not in _LOG_OF_BASE:
-        return None
-    inner = outcome.node.args[0]
-    is_shifted = inner.kind == "chain" and inner.value == "+" and [arg.kind for arg in inner.args] == ["name", "number"]
-    return Logarithm(_LOG_OF_BASE[function_name(outcome.node)], float(inner.args[1].value) if is_shifted else 0.0)
+def scale_of(plan: Plan) -> str:
+    """What a difference of means is measured in."""
+    return "transformed" if transform_of(plan.formula) else "outcome"
 
 
 def estimated(model: Model, method: Method, wanted: Margins) -> dict[str, Array]:
     """Means in the units of the formula's outcome, with ordinary intervals."""
-    estimates = method.for_estimates.fit(model).estimates(model.design.coordinates(wanted.rows))
+    return estimates_of(model, method, model.design.coordinates(wanted.rows))
+
+
+def estimates_of(model: Model, method: Method, functions: Array) -> dict[str, Array]:
+    estimates = method.for_estimates.fit(model).estimates(functions)
     margin = estimates.margin(model.options.alpha)
     return {
         "mean": estimates.value,
@@ -53,18 +41,29 @@ def estimated(model: Model, method: Method, wanted: Margins) -> dict[str, Array]
     }
 
 
+def means_as_tested(model: Model, method: Method, factors: tuple[str, ...]) -> Array:
+    """Means on the method's own scale, such as mean ranks."""
+    return np.asarray(method.fit(model).estimate(model.design.coordinates(margins(model.design, factors).rows))[0])
+
+
+def back_transformed(way_back: Transform, columns: Mapping[str, Array]) -> dict[str, Array]:
+    mean = way_back.back(columns["mean"])
+    slope = way_back.back_slope(columns["mean"])
+    ends = way_back.back(columns["ci_low"]), way_back.back(columns["ci_high"])
+    low, high = np.where(slope < 0, ends[::-1], ends)
+    # The interval of 1 / y may span 0, and then has no end on one side.
+    low, high = np.where(low > mean, -np.inf, low), np.where(high < mean, np.inf, high)
+    return {**columns, "mean": mean, "se": columns["se"] * np.abs(slope), "ci_low": low, "ci_high": high}
+
+
 def means(model: Model, method: Method, factors: Names, by: Names = None, back_transform: bool = True) -> Records:
     if factors is None:
         factors = [name for name in model.plan.factors if name not in factors_named(model.study, by)]
     varied, fixed = compared(model.design, factors, by)
     wanted = margins(model.design, fixed + varied)
     columns = estimated(model, method, wanted)
-    scale = logarithm(model.plan)
-    if back_transform and scale:
-        derivative = scale.log_of_base * np.exp(scale.log_of_base * columns["mean"])
-        columns["se"] = columns["se"] * derivative  # the delta method
-        for name in ("mean", "ci_low", "ci_high"):
-            columns[name] = scale.inverse(columns[name])
+    if back_transform and (way_back := transform_of(model.plan.formula)):
+        columns = back_transformed(way_back, columns)
     return keyed(model.study, wanted.factors, wanted.codes, columns)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..aliases import Array
 from ..engines import maxima
-from ..engines.adjust import adjust_p, critical_value
-from ..engines.distributions import f_critical, f_tail
+from ..engines.adjust import adjust_p, level_of_each
+from ..engines.distributions import f_critical, f_tail, t_critical
 from ..engines.fit import Estimates, Fit
 
 
@@ -20,14 +20,15 @@ def adjusted(
         dimension = max(1, levels - 1)
         return f_tail(t**2 / dimension, dimension, df), np.sqrt(dimension * f_critical(alpha, dimension, df))
     if known.sum() < 2:
-        return estimates.p, critical_value("none", 1, alpha, df)
+        return estimates.p, t_critical(alpha, df)
     if adjustment == "tukey":
         largest = maxima.all_pairs(levels)
     elif adjustment == "dunnett":
         se = estimates.se[known]
         largest = maxima.family(fit.covariance(functions[known])[0] / np.outer(se, se))
     else:
-        return adjust_p(estimates.p, adjustment), critical_value(adjustment, int(known.sum()), alpha, df)
+        p = adjust_p(estimates.p, adjustment)
+        return p, t_critical(level_of_each(adjustment, estimates.p, p, alpha), df)
     return largest.tail(t, df), largest.critical(alpha, df)
 
 

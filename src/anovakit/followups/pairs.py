@@ -1,7 +1,6 @@
 """Pairwise comparisons and compact letter displays, for every design."""
 
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,7 +9,6 @@ from .. import limits
 from ..aliases import Array, Label, Names
 from ..design.margins import Margins
 from ..engines.adjust import adjust_p
-from ..engines.letters import letters as letter_groups
 from ..engines.model import Model
 from ..errors import AnovakitError, one_of
 from ..io.columns import label
@@ -18,7 +16,7 @@ from ..methods.method import Method
 from ..methods.ranks import Friedman, Kruskal
 from ..methods.welch import Welch
 from .lookup import cell_codes, compared, families
-from .means import means
+from .means import scale_of
 from .multiplicity import adjusted, finite
 from .records import Records, column, keyed, stacked
 
@@ -60,22 +58,17 @@ class Pairs:
 
     varied: tuple[str, ...]
     procedure: str
-    compares: str  # these two are `compares` and `pair_style` of the method behind the errors
-    style: str
     records: Records
+    errors: Method
 
 
 def _errors(model: Model, method: Method, procedure: Procedure) -> Method:
-    """The method whose errors the comparisons use."""
+    """The method whose errors a procedure uses when it is asked for by name."""
     if procedure.own_errors:
         if not procedure.own_errors.suits(model.study):
             raise AnovakitError(procedure.unsuited)
         return procedure.own_errors
-    if procedure.adjustment == "tukey":
-        return method.for_tukey
-    if procedure.needs_t and model.plan.repeated:
-        return method.for_estimates
-    return method
+    return method.for_named_pairs if procedure.needs_t else method
 
 
 def _positions(group: Margins, control: tuple[int, ...] | None) -> tuple[Array, Array]:
@@ -102,8 +95,9 @@ def posthoc(
     study = model.study
     varied, fixed = compared(model.design, factor, by)
     one_of("method", name, ["auto", *_PROCEDURES])
+    errors = method if name == "auto" else _errors(model, method, _PROCEDURES[name])
     if name == "auto":
-        name = method.usual_pairs(not set(varied).isdisjoint(model.plan.within), control is not None)
+        name = method.usual_pairs(control is not None)
     procedure = _PROCEDURES[name]
     if procedure.adjustment == "dunnett" and control is None:
         first_level = label(study.levels[varied[0]][0])
@@ -112,7 +106,7 @@ def posthoc(
         raise AnovakitError(f'"{name}" adjusts for all pairs. With `control=`, use "dunnett" or "holm".')
     reference = None if control is None else cell_codes(study, varied, control)
     groups = families(model.design, varied, fixed, slope)
-    errors = _errors(model, method, procedure)
+    scale = errors.pair_scale or scale_of(model.plan)
     count = sum(len(group) - 1 if reference else len(group) * (len(group) - 1) // 2 for group in groups)
     limits.at_most(count, limits.PAIRS, "pairs", "Compare with one level (`control=`), or ask for `means`.")
 
@@ -123,11 +117,12 @@ def posthoc(
         if len(first):
             cells = column([study.cell(varied, codes) for codes in group.codes[:, len(fixed) :]])
             results = _family(model, errors, procedure.adjustment, group, first, second)
-            parts.append({"a": cells[first], "b": cells[second], **results, "method": np.full(len(first), name)})
+            about = {"method": np.full(len(first), name), "scale": np.full(len(first), scale)}
+            parts.append({"a": cells[first], "b": cells[second], **results, **about})
             keys.append(group.codes[first, : len(fixed)])
     if not parts:
         raise AnovakitError("No two of these levels stand side by side, so there is no pair. Change `by=`.")
-    return Pairs(varied, name, errors.compares, errors.pair_style, keyed(study, fixed, np.vstack(keys), stacked(parts)))
+    return Pairs(varied, name, keyed(study, fixed, np.vstack(keys), stacked(parts)), errors)
 
 
 def _family(
@@ -144,7 +139,7 @@ def _family(
         alpha = model.options.alpha
         p, critical = adjusted(errors.fit(model), comparisons.functions, estimates, adjustment, alpha, levels)
         if errors.compares == "means":
-            margin = critical * estimates.se
+            margin = np.where(np.isnan(p), np.nan, critical * estimates.se)
     return {
         "estimate": estimates.value,
         "se": estimates.se,
@@ -156,18 +151,3 @@ def _family(
         "ci_high": estimates.value + margin,
         "effect_size": comparisons.effect_size,
     }
-
-
-def letters(model: Model, method: Method, factor: Names, by: Names = None, name: str = "auto") -> Records:
-    """The means, with letters that two levels share exactly when they do not differ."""
-    varied, fixed = compared(model.design, factor, by)
-    table = means(model, method, varied, fixed)
-    differs = iter(posthoc(model, method, varied, fixed, name).records["p"] < model.options.alpha)
-    shown: list[str] = []
-    for group in families(model.design, varied, fixed):
-        values = table["mean"][len(shown) : len(shown) + len(group)]
-        different = [pair for pair in combinations(range(len(group)), 2) if next(differs)]
-        highest_first = [i for i in np.argsort(-values, kind="stable") if not np.isnan(values[i])]
-        assigned = letter_groups(highest_first, different)
-        shown += [assigned.get(i, "") for i in range(len(group))]
-    return Records({**table.columns, "letters": column(shown)}, table.keys)

@@ -16,13 +16,17 @@ from ..methods.method import Method, Tests
 from .lookup import compared, families
 from .records import Records, keyed
 
-TEST_COLUMNS = ("term", "test", *Tests._fields, "effect_size_name")
+TEST_COLUMNS = ("term", "test", *Tests._fields, "effect_size_name", "ci_low", "ci_high")
 _ESTIMABLE = 1e-7  # a contrast that leans less than this on the null space does so by rounding
 
 
-def test_records(method: Method, tests: Iterable[tuple[str, Tests]]) -> Records:
+def test_records(model: Model, method: Method, tests: Iterable[tuple[str, Hypothesis, Tests]]) -> Records:
     """Named tests of the first outcome, in the columns of `Report.table`."""
-    rows = [(name, method.name, *(values[0].item() for values in test), method.effect_size) for name, test in tests]
+    rows = []
+    for name, hypothesis, test in tests:
+        statistics = [values[0].item() for values in test]
+        limits = [values[0].item() for values in method.table_interval(model, hypothesis, test)]
+        rows.append((name, method.name, *statistics, method.effect_size, *limits))
     return Records.of(TEST_COLUMNS, rows)
 
 
@@ -36,7 +40,7 @@ def simple_effects(model: Model, method: Method, factor: Names, by: Names) -> Re
     (name,) = varied
     groups = families(model.design, varied, fixed)
     hypotheses = [_equality(model.design, group, name in model.plan.repeated) for group in groups]
-    records = test_records(method, [(name, method.test(model, hypothesis)) for hypothesis in hypotheses])
+    records = test_records(model, method, [(name, asked, method.test(model, asked)) for asked in hypotheses])
     return keyed(model.study, fixed, np.array([group.codes[0, : len(fixed)] for group in groups]), records.columns)
 
 

@@ -7,9 +7,12 @@ from itertools import product
 from natsort import natsort_keygen, ns
 
 from ..errors import AnovakitError, listing
+from .quantities import quantities
 from .spelling import embedded_numbers
 
-natural_key = natsort_keygen(alg=ns.IGNORECASE)  # t2 comes before t10
+natural_key = natsort_keygen(alg=ns.IGNORECASE)  # t2 comes before t10, and item 1.2 before 1.10
+_decimal_key = natsort_keygen(alg=ns.IGNORECASE | ns.FLOAT | ns.NOEXP)
+_DECIMAL_AMOUNT = re.compile(r"\d\.\d+ ?[^\d\s.]")  # 0.25 mg
 
 # Digits and then a separator, or an English month. Other labels are spared a try of every format.
 _STARTS_LIKE_A_DATE = re.compile(r"\d+[-/. ]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
@@ -26,13 +29,14 @@ _DATES_SHOWN = 3
 
 def in_reading_order(labels: list[str], name: str) -> list[str]:
     """Sort the distinct labels of the column `name`."""
-    numbers = embedded_numbers(labels)
+    numbers = embedded_numbers(labels) or quantities(labels)
     if numbers:
         return [text for _, text in sorted(zip(numbers, labels, strict=True))]
     by_date = _in_date_order(labels, name)
     if by_date:
         return by_date
-    return sorted(labels, key=lambda text: (natural_key(text), text))  # the text itself parts AA from Aa
+    key = _decimal_key if any(map(_DECIMAL_AMOUNT.search, labels)) else natural_key
+    return sorted(labels, key=lambda text: (key(text), text))  # the text itself parts AA from Aa
 
 
 def _in_date_order(labels: list[str], name: str) -> list[str] | None:

@@ -15,14 +15,15 @@ from ..design.margins import Margins
 from ..design.study import Study
 from ..design.timeline import Timeline, timeline
 from ..engines.distributions import f_tail
+from ..engines.effect_sizes import eta_squared
 from ..engines.fit import Fit, FRatio, Hypothesis, Residuals, invert, trace
 from ..engines.least_squares import PooledFit
 from ..engines.model import Model
 from ..formula.terms import Term
-from ..message import Message, message, statement
+from ..message import Message, statement
 from ..numerics import nan_where_undefined
 from .method import Method, Tests, no_correction
-from .rscript import RPairs, RScript, vector
+from .rscript import RFollowUp, RScript, vector
 
 # The likelihood is searched on this grid of atanh(rho), and refined by a parabola. It ends at rho = ±.995.
 _GRID = np.linspace(-3, 3, 601)
@@ -141,8 +142,8 @@ class Autoregressive(Method):
 
     def _test(self, model: Model, hypothesis: Hypothesis) -> Tests:
         statistic, df1, df2 = self.fit(model).test(hypothesis)
-        size = model.sums_of(hypothesis).eta2_partial
-        statistic = np.where(np.isnan(size), np.nan, statistic)
+        statistic = np.where(model.pooled.exact, np.nan, statistic)
+        size = eta_squared(statistic, hypothesis.df, model.pooled.df)
         return Tests(statistic, df1, df2, f_tail(statistic, df1, df2), no_correction(model), size)
 
     def _rho(self, model: Model) -> float:
@@ -153,10 +154,7 @@ class Autoregressive(Method):
     def remarks(self, model: Model, tests: dict[Term, Tests]) -> list[Message]:
         return [statement("autocorrelation", name=_timeline(model).name, rho=self._rho(model))]
 
-    def size_name(self) -> Message:
-        return message("size.classical_eta2_partial")
-
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         model = script.model
         _, order, follows = _timeline(model)
         position = order.argsort()
@@ -170,3 +168,4 @@ class Autoregressive(Method):
         yield "V <- serial$sigma^2 * A %*% R %*% t(A)  # of the least-squares coefficients"
         yield "# R has no Satterthwaite df for this covariance, so its F is the report's, and its df2 and p are not."
         yield f"print(car::Anova(fit, type = {max(model.options.ss_type, 2)}, vcov. = V))"
+        yield from script.left_out(follow_ups, "they have those df too")

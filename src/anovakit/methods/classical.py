@@ -15,7 +15,7 @@ from ..engines.sphericity import Sphericity
 from ..formula.terms import Term
 from ..message import Message, statement
 from .method import Method, Tests, no_correction
-from .rscript import RPairs, RScript
+from .rscript import RFollowUp, RScript
 
 # Each correction, by its name in `Report.sensitivity`.
 _VARIANTS = {"uncorrected": "none", "gg": "gg", "hf": "hf"}
@@ -79,7 +79,7 @@ class Classical(Method):
             by_stratum[stratum] = statement(key, term=stratum, correction=correction, evidence=evidence)
         return list(by_stratum.values())
 
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         yield from script.classical_table(sorted(set(self._corrections(script.model).values())))
-        yield from script.emmeans_pairs(pairs)
+        yield from script.emmeans_follow_ups(follow_ups)
         yield from script.coefficients("summary(update(fit))")

@@ -16,10 +16,10 @@ from ..engines.fit import Fit, FRatio, Hypothesis, trace
 from ..engines.model import Model
 from ..message import message
 from ..numerics import nan_where_undefined
-from .method import Obstacle, Tests
+from .method import Obstacle
 from .mixed import Mixed
 from .robust import Robust, RobustFit, hotelling
-from .rscript import RPairs, RScript
+from .rscript import RFollowUp, RScript
 from .sandwich import exact_fit_obstacle, for_every_outcome, sandwich_fit
 
 if TYPE_CHECKING:
@@ -47,9 +47,10 @@ class Clustered(Robust):
     def _fit(self, model: Model) -> Fit:
         return sandwich_fit(model, 1, small_sample=True)
 
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         yield from script.classical_table()
         yield from script.cluster_robust_tests(self.test_terms(script.model), "CR2", "d$unit")
+        yield from script.cluster_robust_follow_ups(follow_ups, "CR2", "d$unit")
 
 
 @dataclass(frozen=True)
@@ -164,8 +165,8 @@ class ClusteredMixed(Robust):
         scores = (adjustment @ sums[..., -1:])[..., 0]
         return ClusteredFit(model.design, mixed.coefficients, mixed, root, information, adjustment, scores)
 
-    def size_interval(self, model: Model, hypothesis: Hypothesis, tests: Tests) -> tuple[float, float]:
-        return Mixed().size_interval(model, hypothesis, tests)
+    def error_df(self, model: Model, hypothesis: Hypothesis) -> float:
+        return Mixed().error_df(model, hypothesis)
 
     def title(self, model: Model) -> str:
         return "method.cr2.mixed"
@@ -173,7 +174,8 @@ class ClusteredMixed(Robust):
     def native(self, model: Model) -> "ResultsWrapper":
         return Mixed().native(model)
 
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         yield from Mixed().r_code(script, ())
         yield "# Those tests have the model's own errors. The report's are clustered (CR2) on the whitened rows, as"
         yield "# clubSandwich::Wald_test(vcov = 'CR2', test = 'HTZ') nearly computes them."
+        yield from script.left_out(follow_ups, "they have those errors too")

@@ -15,15 +15,19 @@ from ..aliases import Array
 from ..design.margins import Margins, check_size
 from ..design.study import Study
 from ..engines import effect_sizes
-from ..engines.fit import Estimates, Fit, Hypothesis
+from ..engines.distributions import f_critical, f_tail
+from ..engines.fit import Estimates, Fit, FRatio, Hypothesis
 from ..engines.model import Model
 from ..formula.terms import Term
-from ..message import Message, message
+from ..message import Message
 from ..numerics import quotient
-from .rscript import RPairs, RScript
+from .rscript import RFollowUp, RScript
 
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
+
+_FIRST = slice(1)  # of the outcomes
+_SMALLEST_P = 1e-15  # that has a critical value
 
 
 class Tests(NamedTuple):
@@ -67,6 +71,7 @@ class Method(ABC):
     statistic: ClassVar[str] = "F"  # picks the catalogue's `symbol.<statistic>`
     effect_size: ClassVar[str] = "eta2_partial"
     pair_style: ClassVar[str] = "t"  # picks the catalogue's `pairs.<pair_style>`
+    pair_scale: ClassVar[str] = ""  # of a pair's estimate, where that is not the formula's outcome
     assumes_normality: ClassVar[bool] = True
     has_sums_of_squares: ClassVar[bool] = True
     is_costly: ClassVar[bool] = False  # each test takes thousands of fits, so a report runs no more than it must
@@ -84,8 +89,8 @@ class Method(ABC):
         """Test a hypothesis of at least one df."""
 
     @abstractmethod
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
-        """Lines of R that print the tests and the pairs, given the data frame `d`."""
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
+        """Lines of R that print the tests and the follow-ups, given the data frame `d`."""
 
     def obstacle(self, model: Model) -> Obstacle | None:
         """Why these data, as opposed to their design, cannot have this method."""
@@ -113,8 +118,8 @@ class Method(ABC):
         return self
 
     @property
-    def for_tukey(self) -> "Method":
-        """The method whose errors Tukey's test uses when it is asked for by name."""
+    def for_named_pairs(self) -> "Method":
+        """The method whose errors Tukey's, Dunnett's and Scheffé's tests use when they are asked for by name."""
         return self.for_estimates
 
     def variants(self, model: Model) -> dict[str, dict[Term, Tests]]:
@@ -137,11 +142,9 @@ class Method(ABC):
         """What it did to particular terms of the first outcome, and why."""
         return []
 
-    def usual_pairs(self, within: bool, with_control: bool) -> str:
+    def usual_pairs(self, with_control: bool) -> str:
         """The procedure for pairs that follows this test."""
-        if with_control:
-            return "dunnett"
-        return "holm" if within else "tukey"
+        return "dunnett" if with_control else "tukey"
 
     def compare(self, model: Model, means: Margins, first: Array, second: Array) -> Comparisons:
         """The means at the positions `first` less those at `second`, with Cohen's d."""
@@ -150,18 +153,47 @@ class Method(ABC):
         functions = model.design.coordinates(rows[first] - rows[second])
         fit = self.fit(model)
         estimates = fit.estimates(functions)
-        variance = fit.measurement_variance(means)
-        d = quotient(estimates.value, np.sqrt((variance[first] + variance[second]) / 2))
+        variance = fit.compared_variance(means)
+        sd = np.sqrt((variance[first] + variance[second]) / 2)
+        d = np.where(estimates.se > 0, quotient(estimates.value, sd), np.nan)
         return Comparisons(estimates, estimates.t, estimates.p, d, functions)
 
-    def size_interval(self, model: Model, hypothesis: Hypothesis, tests: Tests) -> tuple[float, float]:
-        """The limits of the first outcome's effect size."""
-        sums = model.sums_of(hypothesis)
-        return effect_sizes.eta_interval(sums.F[0], sums.df, sums.df_error, model.options.alpha)
+    def error_df(self, model: Model, hypothesis: Hypothesis) -> float:
+        """Those of the ordinary test, which turn an F into a share of variance."""
+        return model.pooled.df * len(hypothesis.within)
 
-    def size_name(self) -> Message:
-        """What a sentence calls its effect size."""
-        return message(f"size.{self.effect_size}")
+    def _as_f(self, model: Model, hypothesis: Hypothesis, tests: Tests) -> FRatio:
+        """The F that stands behind the effect size."""
+        return FRatio(tests.statistic, tests.df1, tests.df2)
+
+    def size_interval(
+        self, model: Model, hypothesis: Hypothesis, tests: Tests, outcomes: Array | slice = _FIRST
+    ) -> tuple[Array, Array]:
+        """Of the effect size, at the level 1 - 2 alpha, so that it leaves out 0 exactly when p < alpha."""
+        alpha = model.options.alpha
+        tests = Tests(*(values[outcomes] for values in tests))
+        p = tests.p
+        if not hypothesis.df or alpha >= 0.5:
+            return np.full(len(p), np.nan), np.full(len(p), np.nan)
+        ratio = self._as_f(model, hypothesis, tests)
+        scale = hypothesis.df, self.error_df(model, hypothesis)
+        along = None
+        if (is_corrected := tests.df1 < hypothesis.df).any():
+            along = np.where(is_corrected, self.fit(model).noise_along(hypothesis.functions)[outcomes], 1 / tests.df1)
+        is_perfect = np.isinf(ratio.value)
+        high = np.where(is_perfect, 1.0, effect_sizes.eta_limit(ratio, *scale, alpha, along))
+        if self.statistic != "F":  # the p of ranks or shuffles is not that F's, and has the last word
+            disagrees = is_perfect | ((f_tail(*ratio) < alpha) != (p < alpha))
+            of_same_p = f_critical(p.clip(_SMALLEST_P), ratio.df1, ratio.df2)
+            ratio = ratio._replace(value=np.where(disagrees, of_same_p, ratio.value))
+        return effect_sizes.eta_limit(ratio, *scale, 1 - alpha, along), high
+
+    def table_interval(
+        self, model: Model, hypothesis: Hypothesis, tests: Tests, outcomes: Array | slice = _FIRST
+    ) -> tuple[Array, Array]:
+        """The same, reaching at least to the estimate where a very small F would put all of it at 0."""
+        low, high = self.size_interval(model, hypothesis, tests, outcomes)
+        return low, np.where(tests.p[outcomes] > 0.5, np.maximum(high, tests.effect_size[outcomes]), high)
 
     def native(self, model: Model) -> "ResultsWrapper":
         """statsmodels' results for the same model."""

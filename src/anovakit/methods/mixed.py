@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, cast
 
 from ..design.study import Study
 from ..engines.distributions import f_tail
-from ..engines.effect_sizes import eta_interval
+from ..engines.effect_sizes import eta_squared
 from ..engines.fit import Fit, Hypothesis
+from ..engines.hypotheses import is_tested_at_means
 from ..engines.model import Model
 from ..formula.terms import RandomTerm, Term
 from ..message import Message, statement
 from .method import Method, Tests, no_correction
-from .rscript import RPairs, RScript
+from .rscript import RFollowUp, RScript
 
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
@@ -41,11 +42,11 @@ class Mixed(Method):
 
     def _test(self, model: Model, hypothesis: Hypothesis) -> Tests:
         statistic, df1, df2 = self.fit(model).test(hypothesis)
-        size = statistic * df1 / (statistic * df1 + df2)  # the eta squared that this F would have in an ANOVA
+        size = eta_squared(statistic, hypothesis.df, df2)
         return Tests(statistic, df1, df2, f_tail(statistic, df1, df2), no_correction(model), size)
 
-    def size_interval(self, model: Model, hypothesis: Hypothesis, tests: Tests) -> tuple[float, float]:
-        return eta_interval(tests.statistic[0], tests.df1[0], tests.df2[0], model.options.alpha)
+    def error_df(self, model: Model, hypothesis: Hypothesis) -> float:
+        return float(self.fit(model).test(hypothesis).df2[0])
 
     def title(self, model: Model) -> str:
         return "method.mixed.kenward_roger" if self.kenward_roger else "method.mixed"
@@ -60,23 +61,36 @@ class Mixed(Method):
             return super().native(model)
         return mixed_results(model.study, self.mixed_fit(model))
 
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
-        plan = script.model.plan
-        ss_type = script.model.options.ss_type
-        if plan.unstructured:
-            df = ', method = "Kenward-Roger", vcov = "Kenward-Roger-Linear"' if self.kenward_roger else ""
-            yield f"d$cell <- {script.combined(plan.within)}"
-            yield f"fit <- mmrm::mmrm({script.formula(plan.terms, 'us(cell | unit)')}, d{df})"
-            yield f"result <- car::Anova(fit, type = {max(ss_type, 2)})"
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
+        model = script.model
+        ss_type = model.options.ss_type
+        is_centred = is_tested_at_means(model.design, ss_type)
+        tested = "at_means" if is_centred else "fit"
+        if model.plan.unstructured:
+            yield f"d$cell <- {script.combined(model.plan.within)}"
+            yield from script.about_type_one("mmrm")
+            table = f"car::Anova({tested}, type = {max(ss_type, 2)})"
         else:
-            random = [_r_term(script, term) for term in plan.formula.random]
             df = "Kenward-Roger" if self.kenward_roger else "Satterthwaite"
-            yield f"fit <- lmerTest::lmer({script.formula(plan.terms, *random)}, d)"
-            yield f'result <- anova(fit, type = {ss_type}, ddf = "{df}")'
-            yield 'emmeans::emm_options(lmer.df = "satterthwaite", lmerTest.limit = Inf)'
+            if self.kenward_roger:
+                yield "# pbkrtest uses the expected information and the report the observed, so df and p differ."
+            yield f'emmeans::emm_options(lmer.df = "{df.lower()}", lmerTest.limit = Inf, pbkrtest.limit = Inf)'
+            table = f'anova({tested}, type = {ss_type}, ddf = "{df}")'
+        yield f"fit <- {self._r_fit(script, centred=False)}"
+        if is_centred:
+            yield f"at_means <- {self._r_fit(script, centred=True)}  # tests terms at the covariates' means"
+        yield f"result <- {table}"
         yield "print(result)"
-        yield from script.emmeans_pairs(pairs)
+        yield from script.emmeans_follow_ups(follow_ups)
         yield from script.coefficients("summary(update(fit))")
+
+    def _r_fit(self, script: RScript, centred: bool) -> str:
+        plan = script.model.plan
+        if not plan.unstructured:
+            random = [_r_term(script, term) for term in plan.formula.random]
+            return f"lmerTest::lmer({script.formula(plan.terms, *random, centred=centred)}, d)"
+        df = ', method = "Kenward-Roger", vcov = "Kenward-Roger-Linear"' if self.kenward_roger else ""
+        return f"mmrm::mmrm({script.formula(plan.terms, 'us(cell | unit)', centred=centred)}, d{df})"
 
 
 def _r_term(script: RScript, term: RandomTerm) -> str:

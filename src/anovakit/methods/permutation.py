@@ -15,7 +15,7 @@ from ..engines.model import Model
 from ..numerics import quotient
 from .classical import Classical
 from .method import Method, Tests
-from .rscript import RPairs, RScript
+from .rscript import RFollowUp, RScript
 
 PERMUTATIONS = 4_999
 _BLOCK = 1 << 18  # values shuffled at a time
@@ -45,9 +45,10 @@ class Permutation(Method):
     def for_estimates(self) -> Method:
         return Classical()
 
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         yield from script.classical_table()
         yield "# The F statistics above were tested by permutation, whose p-values depend on the random stream."
+        yield from script.emmeans_follow_ups(follow_ups)
         yield from script.coefficients("summary(update(fit))")
 
 

@@ -14,20 +14,30 @@ from ..design.reduce import cell_starts, summarise
 from ..design.study import Study
 from ..engines import rank_distributions
 from ..engines.distributions import f_tail
-from ..engines.effect_sizes import eta_interval
-from ..engines.fit import Estimates, Hypothesis
+from ..engines.fit import Estimates, FRatio, Hypothesis
 from ..engines.least_squares import PooledFit, least_squares
 from ..engines.model import Model
 from ..formula.terms import Term
 from ..message import Message, statement
+from ..numerics import nan_where_undefined
 from .classical import Classical
 from .method import Comparisons, Method, Tests, no_correction
-from .rscript import RPairs, RScript
+from .rscript import RFollowUp, RScript
 
 _EXACT_PAIRS = 50  # from here on, R's signed-rank test is the normal approximation
 _MOST_SHUFFLED = 200  # values; among more, one small group hardly moves the statistic
 _FEW_SUBJECTS = {2: 49, 3: 9, 4: 6}  # by the number of levels. With two, this is the sign test
+_PERFECT = 1 - 1e-9
 _TIE_DIGITS = 10  # so that 0.3 - 0.2 ties with 0.2 - 0.1
+
+_R_SIGNED_RANKS = f"""\
+# Differences are rounded, so that 0.3 - 0.2 ties with 0.2 - 0.1.
+signed_rank <- function(i, j) {{
+  x <- Y[, i] - Y[, j]
+  if (all(x == 0)) return(1)
+  x <- round(x / max(abs(x)), {_TIE_DIGITS})
+  wilcox.test(x[x != 0], exact = length(x) < {_EXACT_PAIRS} && all(x != 0) && !anyDuplicated(abs(x)))$p.value
+}}"""
 
 
 @dataclass(frozen=True)
@@ -92,15 +102,16 @@ class Ranks(Method):
     def for_estimates(self) -> Method:
         return Classical()
 
-    def usual_pairs(self, within: bool, with_control: bool) -> str:
+    def usual_pairs(self, with_control: bool) -> str:
         return self.pairs
 
-    def size_interval(self, model: Model, hypothesis: Hypothesis, tests: Tests) -> tuple[float, float]:
+    @nan_where_undefined
+    def _as_f(self, model: Model, hypothesis: Hypothesis, tests: Tests) -> FRatio:
         """Both sizes are a partial eta squared of the ranks, so they borrow its interval."""
-        size = tests.effect_size[0]
-        df_error = model.pooled.df * len(hypothesis.within)
-        ratio = size / (1 - size) * df_error / hypothesis.df if size < 1 else np.inf
-        return eta_interval(ratio, hypothesis.df, df_error, model.options.alpha)
+        size = tests.effect_size
+        df_error = self.error_df(model, hypothesis)
+        ratio = np.where(size < _PERFECT, size / (1 - size) * df_error / hypothesis.df, np.inf)
+        return FRatio(ratio, tests.df1, np.full(len(size), df_error))
 
 
 @dataclass(frozen=True)
@@ -110,6 +121,7 @@ class Kruskal(Ranks):
     statistic = "H"
     effect_size = "epsilon2"
     pairs = pair_style = "dunn"
+    pair_scale = "rank"
 
     def suits(self, study: Study) -> bool:
         return study.has_rows and study.plan.is_one_way and not study.plan.repeated
@@ -139,7 +151,7 @@ class Kruskal(Ranks):
         comparisons = super().compare(model, means, first, second)
         return comparisons._replace(effect_size=comparisons.statistic / np.sqrt(model.study.n))
 
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         yield from script.classical_table()
         yield from self._r_note(script.model.study)
         yield f"print(kruskal.test({script.one_way_formula}, d))"
@@ -184,12 +196,14 @@ class Friedman(Ranks):
         unknown = np.full(len(first), np.nan)
         return Comparisons(Estimates(median, unknown, unknown), positive_ranks, p, correlation)
 
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         yield from script.classical_table()
         factor = script.names[script.model.plan.factors[0]]
         yield from self._r_note(script.model.study)
         yield f"print(friedman.test({script.one_way_formula} | unit, d))"
-        yield f"print(pairwise.wilcox.test(d${script.outcome}, d${factor}, paired = TRUE))"
+        yield f"Y <- matrix(d${script.outcome}, ncol = nlevels(d${factor}), byrow = TRUE)"
+        yield _R_SIGNED_RANKS
+        yield f'print(pairwise.table(signed_rank, levels(d${factor}), "holm"))'
 
 
 def _signed_rank(differences: Array) -> tuple[float, float, float, float]:

@@ -9,10 +9,11 @@ import numpy as np
 from ..aliases import Array
 from ..design.margins import Margins
 from ..engines.distributions import f_tail
+from ..engines.effect_sizes import eta_squared
 from ..engines.fit import Component, Fit, FRatio, Hypothesis, Residuals, trace
 from ..engines.model import Model
 from ..formula.terms import Term
-from ..message import Message, message, statement
+from ..message import Message, statement
 from ..numerics import nan_where_undefined, quotient
 from .method import Method, Tests
 
@@ -64,6 +65,9 @@ class RobustFit(Fit):
     def measurement_variance(self, means: Margins) -> Array:
         return self.ordinary.measurement_variance(means)
 
+    def compared_variance(self, means: Margins) -> Array:
+        return self.ordinary.compared_variance(means)
+
     def variance_components(self) -> tuple[Component, ...]:
         return self.ordinary.variance_components()
 
@@ -111,10 +115,9 @@ class Robust(Method):
 
     def _test(self, model: Model, hypothesis: Hypothesis) -> Tests:
         (statistic, df1, df2), boxed = self._ratio(model, hypothesis)
-        size = quotient(statistic * df1, statistic * df1 + df2)
-        if self.has_sums_of_squares:
-            size = model.sums_of(hypothesis).eta2_partial
-        statistic = np.where(np.isnan(size) | np.isinf(statistic), np.nan, statistic)  # no error is left
+        has_no_error = np.isinf(statistic) | (self.has_sums_of_squares and np.isnan(model.sums_of(hypothesis).F))
+        statistic = np.where(has_no_error, np.nan, statistic)
+        size = eta_squared(statistic, hypothesis.df, self.error_df(model, hypothesis))
         return Tests(statistic, df1, df2, f_tail(statistic, df1, df2), np.where(boxed, "box", "none"), size)
 
     def remarks(self, model: Model, tests: dict[Term, Tests]) -> list[Message]:
@@ -126,6 +129,3 @@ class Robust(Method):
         if risky:
             remarks.append(statement("few_values.liberal", terms=risky))
         return remarks
-
-    def size_name(self) -> Message:
-        return message("size.classical_eta2_partial") if self.has_sums_of_squares else super().size_name()

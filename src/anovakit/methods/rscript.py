@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..aliases import Array
+from ..design.scores import level_scores
 from ..engines.model import Model
 from ..formula.syntax import Node
 from ..formula.terms import Term, spell
@@ -24,11 +25,12 @@ _CONSTANTS = ("TRUE", "FALSE", "NULL", "Inf", "NaN", "NA")
 _TAKEN = ("Error", "value", "variable", "unit", "cell", "contrast", "emmean")  # by afex, emmeans or the script
 
 
-class RPairs(NamedTuple):
-    """Pairs that the report shows."""
+class RFollowUp(NamedTuple):
+    """A follow-up that the report shows."""
 
-    factor: str
-    procedure: str
+    kind: str  # "pairs", "trend", "slopes" or "simple_effects"
+    variable: str
+    by: Term
 
 
 def string(text: str) -> str:
@@ -85,7 +87,7 @@ class RScript:
         if plan.subject:
             yield f"d$unit <- {self.combined(plan.subject)}"
         for name in filter(self._is_precomputed, plan.covariates):
-            yield f"d${self.names[name]} <- with(d, c(scale({self.expression(name)}, scale = FALSE)))"
+            yield f"d${self.names[name]} <- with(d, c({self.centred(name)}))"
         if renamed := [f"{safe} = {string(name)}" for name, safe in self.names.items() if name != safe]:
             yield f"print(c({', '.join(renamed)}))  # the original names"
 
@@ -129,11 +131,23 @@ class RScript:
             return f"poly({self._code(variable.node)}, {variable.degree}{raw})"
         return self.names[name] if variable.is_column else f"I({self._code(variable.node)})"
 
-    def term(self, term: Term) -> str:
-        return ":".join(self.names[name] if self._is_precomputed(name) else self.expression(name) for name in term)
+    def centred(self, name: str) -> str:
+        """A covariate less its value at the columns' means."""
+        centres = self.model.study.covariates.centres(name)
+        if self._plan.formula.variables[name].degree:
+            return f"scale({self.expression(name)}, {vector(centres)}, FALSE)"
+        return f"I({self.expression(name)} - {centres[0]!r})"
 
-    def formula(self, terms: Iterable[Term], *extra: str) -> str:
-        parts = [*map(self.term, terms), *extra]
+    def _variable(self, name: str, centred: bool) -> str:
+        if name in self._plan.factors or self._is_precomputed(name):
+            return self.names[name]
+        return self.centred(name) if centred else self.expression(name)
+
+    def term(self, term: Term, centred: bool = False) -> str:
+        return ":".join(self._variable(name, centred) for name in term)
+
+    def formula(self, terms: Iterable[Term], *extra: str, centred: bool = False) -> str:
+        parts = [*(self.term(term, centred) for term in terms), *extra]
         if not self._plan.formula.intercept:
             parts.insert(0, "0")
         return f"{self.outcome} ~ {' + '.join(parts)}"
@@ -148,6 +162,7 @@ class RScript:
         if not plan.repeated:
             yield from self.linear_model()
             return
+        yield from self.about_type_one("afex")
         within = " * ".join(self.names[name] for name in plan.repeated)
         formula = self.formula(plan.coded_terms, f"Error(unit / ({within}))")
         yield f"fit <- afex::aov_car({formula}, d, type = {max(self.model.options.ss_type, 2)}, factorize = FALSE)"
@@ -155,6 +170,10 @@ class RScript:
         for correction in corrections or ["none"]:
             spelt = correction if correction == "none" else correction.upper()
             yield f'try(print(anova(fit, correction = "{spelt}", es = "pes")))'
+
+    def about_type_one(self, package: str) -> Iterator[str]:
+        if self.model.options.ss_type == 1:
+            yield f"# {package} has no Type I tests. Its Type II differs from the report's where cells differ in size."
 
     def linear_model(self, anova_arguments: str = "") -> Iterator[str]:
         ss_type = self.model.options.ss_type
@@ -164,10 +183,56 @@ class RScript:
         )
         yield "print(result)"
 
-    def emmeans_pairs(self, pairs: Sequence[RPairs], arguments: str = "") -> Iterator[str]:
-        for factor, procedure in pairs:
-            means = f"emmeans::emmeans(fit, ~ {self.names[factor]}, cov.keep = character(){arguments})"
-            yield f"print(pairs({means}, adjust = {string(procedure)}))"
+    def _grid(self, asked: RFollowUp, fit: str, arguments: str) -> str:
+        """The call of emmeans that gives a follow-up's means or slopes."""
+        by = " * ".join(self.names[name] for name in asked.by)
+        # Centred covariates are held at 0, and the others at their columns' means.
+        centred = [f"{self.names[name]} = 0" for name in self._plan.covariates if self._is_precomputed(name)]
+        held = f", at = list({', '.join(centred)})" if centred else ""
+        common = f"cov.keep = character(){held}{arguments}"
+        variable = self.names[asked.variable]
+        if asked.kind == "slopes":
+            return f"emmeans::emtrends({fit}, ~ {by or 1}, var = {string(variable)}, delta.var = 1e-7, {common})"
+        return f"emmeans::emmeans({fit}, ~ {variable}{f' | {by}' if by else ''}, {common})"
+
+    def contrasts(self, asked: RFollowUp, fit: str = "fit", arguments: str = "") -> str:
+        """An emmeans object with the follow-up's estimates."""
+        grid = self._grid(asked, fit, arguments)
+        if asked.kind == "pairs":
+            return f"pairs({grid})"
+        if asked.kind == "trend":
+            scores = level_scores(asked.variable, self.model.study.levels[asked.variable])
+            return f"emmeans::contrast({grid}, as.data.frame(poly({vector(scores.tolist())}, 2)[, 1:2]))"
+        return grid
+
+    def can_print(self, asked: RFollowUp) -> bool:
+        """emmeans' simple effects are other tests, and it cannot follow a slope through afex's centring."""
+        return asked.kind != "simple_effects" and not (asked.kind == "slopes" and self._plan.repeated)
+
+    def left_out(self, follow_ups: Sequence[RFollowUp], why: str) -> Iterator[str]:
+        for asked in follow_ups:
+            yield f"# Not printed: the {asked.kind.replace('_', ' ')} of {self.names[asked.variable]}, since {why}."
+
+    def emmeans_follow_ups(self, follow_ups: Sequence[RFollowUp], arguments: str = "") -> Iterator[str]:
+        for asked in follow_ups:
+            yield f"print(summary({self.contrasts(asked, arguments=arguments)}, infer = TRUE), digits = 8)"
+
+    def cluster_robust_follow_ups(self, follow_ups: Sequence[RFollowUp], kind: str, cluster: str) -> Iterator[str]:
+        yield f"long <- lm({self.formula(self._plan.terms)}, d)"
+        for asked in follow_ups:
+            yield f"asked <- {self.contrasts(asked, 'long')}"
+            yield "known <- !is.na(summary(asked)$SE)"
+            yield f'result <- clubSandwich::linear_contrast(long, "{kind}", cluster = {cluster},'
+            yield "  contrasts = unname(asked@linfct[known, !is.na(coef(long)), drop = FALSE]))"
+            yield self.tested(asked, "asked@grid[known, , drop = FALSE]")
+
+    def tested(self, asked: RFollowUp, labels: str) -> str:
+        """Print the `Est`, `SE` and `df` of `result`, with p."""
+        p = "2 * pt(-abs(Est / SE), df)"
+        if asked.kind == "pairs":
+            levels = len(self.model.study.levels[asked.variable])
+            p = f"ptukey(sqrt(2) * abs(Est / SE), {levels}, df, lower.tail = FALSE)"
+        return f"print(with(result, data.frame({labels}, Est, SE, df, p = {p})))"
 
     def cluster_robust_tests(self, tests: Mapping[Term, "Tests"], kind: str, cluster: str) -> Iterator[str]:
         """Each term's Hotelling test by clubSandwich, on the model's columns in an orthonormal basis."""
@@ -188,7 +253,7 @@ class RScript:
             elif hypothesis.df:
                 weights = np.kron(hypothesis.between @ x.T, hypothesis.within @ cells.basis.T)
                 yield f"print({string(spell(term))})"
-                yield f'print(clubSandwich::Wald_test(robust, {matrix(weights)} %*% X, V, test = "HTZ"), digits = 10)'
+                yield f'print(data.frame(clubSandwich::Wald_test(robust, {matrix(weights)} %*% X, V, test = "HTZ")))'
 
     def coefficients(self, summary: str) -> Iterator[str]:
         """The treatment-coded coefficients, where the report leads with them."""

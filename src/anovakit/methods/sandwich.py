@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..aliases import Array
+from ..design.margins import Margins, average_at
 from ..design.study import Study
 from ..engines.fit import FRatio, Hypothesis, trace
 from ..engines.least_squares import FULL_LEVERAGE, PooledFit
@@ -18,7 +19,7 @@ from ..message import Message, message, statement
 from ..numerics import nan_where_undefined
 from .method import Obstacle, Tests
 from .robust import Robust, RobustFit, hotelling
-from .rscript import RPairs, RScript
+from .rscript import RFollowUp, RScript
 
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
@@ -83,6 +84,15 @@ class SandwichFit(RobustFit):
             between_df = float(self._points.df_of_squares(squares)[0])
         error = self.ordinary.error_covariance(hypothesis)
         return between_df * trace(error) ** 2 / np.square(error).sum((1, 2))  # times d and Box's epsilon
+
+    @nan_where_undefined
+    def compared_variance(self, means: Margins) -> Array:
+        study = self.design.study
+        if not study.has_rows:
+            return self.measurement_variance(means)
+        squares = np.square(self.ordinary.errors[0] @ study.cells.basis.T) / (1 - self.design.leverage[:, None])
+        by_within_cell = average_at(study, means, study.plan.coded, squares)
+        return np.vecdot(by_within_cell, means.within @ study.cells.basis.T)
 
     def inflation(self, hypothesis: Hypothesis) -> Array:
         """Less what HC3 overstates the variance by even where the errors are alike."""
@@ -199,19 +209,21 @@ class Sandwich(Robust):
 
         return least_squares_results(model.study, "HC3")
 
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         model = script.model
         if self.small_sample:
             yield from script.classical_table()
             yield from script.cluster_robust_tests(self.test_terms(model), "CR3", "seq_len(nrow(d))")
+            yield from script.cluster_robust_follow_ups(follow_ups, "CR3", "seq_len(nrow(d))")
             return
         is_aliased = bool(model.design.null.size)
         if is_aliased or model.options.ss_type == 1:
             yield "# car has no HC3 test for this model, so this is the classical table."
         yield from script.linear_model("" if is_aliased else ', white.adjust = "hc3"')
         if is_aliased:
+            yield from script.left_out(follow_ups, "car has no HC3 covariance for this model")
             return
         if any(test.correction[0] == "box" for test in self.test_terms(model).values()):
             yield "# Terms that the report marks Box have that approximation there, and the Wald test above."
-        yield from script.emmeans_pairs(pairs, ', vcov. = car::hccm(fit, type = "hc3")')
+        yield from script.emmeans_follow_ups(follow_ups, ', vcov. = car::hccm(fit, type = "hc3")')
         yield from script.coefficients("lmtest::coeftest(update(fit), vcov. = car::hccm)")

@@ -19,12 +19,13 @@ from ..numerics import nan_where_undefined, quotient
 from .classical import Classical
 from .method import Method, Obstacle, Tests
 from .robust import Robust, RobustFit
-from .rscript import RPairs, RScript, matrix, string, vector
+from .rscript import RFollowUp, RScript, matrix, string, vector
 
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
 
 _NO_WEIGHT = 1e-12  # relative to the largest: a cell with less is not part of the estimate
+_FEWEST_TO_JUDGE = 8  # values in a cell
 _MOST_NAMED = 4  # cells, in an error
 
 _R_WELCH_JAMES = """\
@@ -46,6 +47,22 @@ welch_james <- function(L, M, box) {
   A <- sum(mapply(function(V, g) (sum(diag(W %*% V %*% W %*% V)) + sum(diag(W %*% V))^2) / (nrow(g) - 1),
                   parts, groups)) / 2
   result(drop(t(estimate) %*% W %*% estimate) / (q + 2 * A - 6 * A / (q + 2)), q, q * (q + 2) / (3 * A))
+}"""
+
+_R_UNPOOLED = """\
+# The estimates of an emmeans object, with each cell's own covariance and Satterthwaite's df.
+unpooled <- function(asked) {
+  kept <- !is.na(coef(long))
+  X <- model.matrix(long)[, kept]
+  weights <- asked@linfct[, kept, drop = FALSE] %*% solve(crossprod(X), t(X))
+  rows <- apply(weights, 1, function(w) {
+    scores <- rowSums(matrix(w, ncol = ncol(Y), byrow = TRUE) * Y)
+    parts <- tapply(scores, cell, function(x) length(x) * var(x))
+    c(Est = sum(scores), SE = sqrt(sum(parts)), df = sum(parts)^2 / sum(parts^2 / (table(cell) - 1)))
+  })
+  result <- as.data.frame(t(rows))
+  result[is.na(summary(asked)$SE), ] <- NA
+  result
 }"""
 
 
@@ -108,10 +125,16 @@ class WelchFit(RobustFit):
         return FRatio(wald / (q + 2 * a - 6 * a / (q + 2)), np.full(len(a), float(q)), q * (q + 2) / (3 * a))
 
     def residuals(self) -> Residuals:
-        """A value is odd or not beside its own group."""
+        """A value is odd or not beside its own group, where that has enough values to tell."""
         cells = self.design.study.cells
-        variance = cells.raw_variance[0].repeat(cells.n, axis=0)
-        return self.ordinary.residuals_against(variance, (cells.n - 1.0).repeat(cells.n)[:, None])
+        is_large = cells.n[:, None] >= _FEWEST_TO_JUDGE
+        own = cells.raw_variance[0]
+        variance = np.where(is_large, own, np.fmax(own, self.ordinary.cell_variances))
+        df = np.where(is_large, cells.n[:, None] - 1.0, self.ordinary.df)
+        return self.ordinary.residuals_against(variance.repeat(cells.n, axis=0), df.repeat(cells.n, axis=0))
+
+    def compared_variance(self, means: Margins) -> Array:
+        return self.measurement_variance(means)
 
     def measurement_variance(self, means: Margins) -> Array:
         design = self.design
@@ -156,7 +179,7 @@ class Welch(Robust):
         return WelchFit(model.design, model.pooled.coefficients, model.pooled, spread, np.maximum(df, 1))
 
     @property
-    def for_tukey(self) -> Method:
+    def for_named_pairs(self) -> Method:
         return Classical()
 
     def title(self, model: Model) -> str:
@@ -172,8 +195,8 @@ class Welch(Robust):
     def remarks(self, model: Model, tests: dict[Term, Tests]) -> list[Message]:
         return [statement("brown_forsythe")] if self._is_brown_forsythe(model) else super().remarks(model, tests)
 
-    def usual_pairs(self, within: bool, with_control: bool) -> str:
-        return super().usual_pairs(within, with_control) if within or with_control else "games-howell"
+    def usual_pairs(self, with_control: bool) -> str:
+        return "dunnett" if with_control else "games-howell"
 
     def native(self, model: Model) -> "ResultsWrapper":
         from ..engines.native import least_squares_results
@@ -181,22 +204,28 @@ class Welch(Robust):
         # With a mean for each cell, HC2 gives each mean its own cell's s^2 / n.
         return least_squares_results(model.study, "cluster" if model.plan.within else "HC2")
 
-    def r_code(self, script: RScript, pairs: Sequence[RPairs]) -> Iterator[str]:
+    def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         model = script.model
         yield from script.classical_table()
+        cells = model.study.cells
+        yield f"Y <- matrix(d${script.outcome}, ncol = {len(cells.basis)}, byrow = TRUE)"
+        yield f"cell <- rep(seq_len({len(cells.n)}), {vector(cells.n.tolist())})"
         boxed = {term: test.correction[0] == "box" for term, test in self.test_terms(model).items()}
         if model.plan.is_one_way and not any(boxed.values()):
             yield f"print(oneway.test({script.one_way_formula}, d))"
-            yield f"summary(PMCMRplus::gamesHowellTest({script.one_way_formula}, d))"
         else:
-            cells = model.study.cells
             yield _R_WELCH_JAMES
-            yield f"Y <- matrix(d${script.outcome}, ncol = {len(cells.basis)}, byrow = TRUE)"
-            yield f"cell <- rep(seq_len({len(cells.n)}), {vector(cells.n.tolist())})"
             for term, hypothesis in model.hypotheses.items():
                 if hypothesis.df:
                     between = matrix(hypothesis.between @ model.design.basis.T * model.design.weight)
                     within = matrix(hypothesis.within @ cells.basis.T)
                     yield f"print({string(spell(term))})"
                     yield f"print(welch_james({between},\n  {within}, {str(boxed[term]).upper()}))"
+        if follow_ups:
+            yield f"long <- lm({script.formula(model.plan.terms)}, d)"
+            yield _R_UNPOOLED
+        for asked in follow_ups:
+            yield f"asked <- {script.contrasts(asked, 'long')}"
+            yield "result <- unpooled(asked)"
+            yield script.tested(asked, "asked@grid")
         yield from script.coefficients("summary(update(fit))")

@@ -42,7 +42,7 @@ def draw(pairs: Pairs, outcome: str, wording: Wording, ax: Axes | None) -> Figur
     axes.axvline(0, color=GREY, linewidth=0.8, linestyle="--")
     axes.set_yticks(y, names, **canvas.as_typed())
     axes.set_ylim(len(records) - 0.4, -0.6)
-    measure = wording.line(f"axis.difference.{pairs.style}", outcome=wrapped(outcome, 40))
+    measure = wording.line(f"axis.difference.{pairs.errors.pair_style}", outcome=wrapped(outcome, 40))
     key = wording.line("axis.filled", alpha=wording.alpha, procedure=pairs.procedure)
     canvas.name_axes(axes, x=f"{measure}\n{key}")
     return canvas.figure_of(axes)

@@ -23,6 +23,19 @@ SENTENCES = {
     "join.times": " × ",
     "join.more": " and {count:count} more",
     "named_level": "{factor}~=~{level}",
+    "where": "for {level}",
+    "where.time": "at {level}",
+    "where.number": "at {factor}~{level}",
+    "where.code": "for {factor}~{level}",
+    "where.value": "at {factor}~=~{level}",
+    "where.named": "for {factor}~=~{level}",
+    "where.before": "before",
+    "where.after": "after",
+    "named.number": "{factor}~{level}",
+    "sentence": "{sentence!c}.",
+    "within": "{cell!c:where}, {sentence}.",
+    "at_mean": "{name} ({value:amount})",
+    "at_means": "At the mean {point:|and}, {sentence}.",
     "span.one": "{least:count}",
     "span.range": "{least:count} to {most:count}",
     "caption.note": "Note.",
@@ -42,6 +55,7 @@ SENTENCES = {
     "design.mixed_model": "linear mixed model",
     "design.mixed_model.repeated": "mixed model for repeated measures",
     "design.between": "{ways} {analysis}",
+    "design.blocked": "{ways} {analysis}, adjusted for {blocks:|and}",
     "design.within": "{ways} repeated-measures {analysis}",
     "design.mixed": "{ways} mixed {analysis}",
     "design.anova": "ANOVA",
@@ -68,6 +82,11 @@ SENTENCES = {
     "count.in_groups": "{total}, {sizes} in each group",
     "count.in_levels": "{total}, {sizes} in each group of a term",
     "count.in_cells": "{total}, {sizes} in each cell",
+    "count.clustered": "{count:count} rows from {groups:|and}",
+    "count.clusters": "{number:count} levels of {group} ({sizes} rows each)",
+    "count.clusters.incomplete": (
+        "{number:count} levels of {group} ({sizes} rows each; {incomplete:count} {incomplete:?is/are} incomplete)"
+    ),
     #
     # Methods: the name in a sentence, the title of its table, a note under that, where its fractional df come
     # from, and how it differs as a rival
@@ -76,11 +95,11 @@ SENTENCES = {
     "rival.classical": "pools the variances",
     "method.welch": "Welch's ANOVA",
     "method.welch.title": "Welch's ANOVA",
-    "method.welch.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.welch.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "method.welch.df": "Its error df are estimated from the groups' variances, and so need not be whole.",
     "method.welch.brown_forsythe": "the Brown-Forsythe test",
     "method.welch.brown_forsythe.title": "Brown-Forsythe test",
-    "method.welch.brown_forsythe.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.welch.brown_forsythe.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "method.welch.brown_forsythe.df": (
         "Both its df are estimated from the groups' variances, the first by Mehrotra's correction, and so need not "
         "be whole."
@@ -88,21 +107,21 @@ SENTENCES = {
     "method.welch.james.df": "Its df are estimated from the cells' variances, and so need not be whole.",
     "method.welch.james": "the Welch-James test",
     "method.welch.james.title": "Welch-James test",
-    "method.welch.james.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.welch.james.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "rival.welch": "lets each group have its own variance",
     "method.hc3": "the F test with HC3 robust errors",
     "method.hc3.title": "F test with HC3 robust errors",
-    "method.hc3.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.hc3.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "method.hc3.small_sample": "the F test with HC3 robust errors",
     "method.hc3.small_sample.title": "F test with HC3 robust errors and small-sample df",
-    "method.hc3.small_sample.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.hc3.small_sample.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "method.hc3.small_sample.df": (
         "Its df are Bell and McCaffrey's small-sample ones, which count how many rows an effect rests on, and so "
         "need not be whole."
     ),
     "method.cr2": "the F test with errors clustered by subject (CR2)",
     "method.cr2.title": "F test with errors clustered by subject (CR2)",
-    "method.cr2.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.cr2.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "method.cr2.df": (
         "Its df are Bell and McCaffrey's small-sample ones, which count how many subjects an effect rests on, and "
         "so need not be whole."
@@ -117,7 +136,7 @@ SENTENCES = {
     "rival.mixed": "takes the model's variances as they are",
     "method.ar1": "the F test with errors that allow for first-order autocorrelation",
     "method.ar1.title": "F test with AR(1) errors",
-    "method.ar1.note": "η²<sub>p</sub> is that of the classical table.",
+    "method.ar1.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "method.ar1.df": (
         "Its df are Satterthwaite's, which allow for the autocorrelation being estimated, and so need not be whole."
     ),
@@ -137,13 +156,21 @@ SENTENCES = {
     "method.mixed.title": "Linear mixed model (REML, Satterthwaite df)",
     "method.mixed.kenward_roger": "a linear mixed model (REML, Kenward-Roger df)",
     "method.mixed.kenward_roger.title": "Linear mixed model (REML, Kenward-Roger df)",
-    "rival.uncorrected": "assumes sphericity",
-    "rival.gg": "is the stricter correction",
-    "rival.hf": "is the milder correction",
-    "rival.type 2": "weights the cells by their size",
-    "rival.type 3": "weights the cells equally, as SPSS and JASP do",
-    "rival.complete cases": "drops the incomplete subjects",
-    "rival.without outliers": "leaves out the unusual rows named in the notes",
+    "analysis.classical": "the classical test",
+    "analysis.welch": "unpooled variances",
+    "analysis.hc3": "HC3 errors",
+    "analysis.cr2": "clustered errors",
+    "analysis.mixed": "model-based errors",
+    "analysis.kruskal": "Kruskal-Wallis",
+    "analysis.friedman": "Friedman",
+    "analysis.permutation": "permutation",
+    "analysis.uncorrected": "uncorrected df",
+    "analysis.gg": "Greenhouse-Geisser",
+    "analysis.hf": "Huynh-Feldt",
+    "analysis.type 2": "Type II",
+    "analysis.type 3": "Type III",
+    "analysis.complete cases": "complete cases",
+    "analysis.without outliers": "without outliers",
     "correction.none": "",
     "correction.gg": "Greenhouse-Geisser",
     "correction.hf": "Huynh-Feldt",
@@ -151,6 +178,7 @@ SENTENCES = {
     #
     # Statistics
     "test.F": "*F*({df1:df},~{df2:df})~=~{statistic:2}, *p*~{p:p}",
+    "test.t": "*t*({df:df})~=~{statistic:2}, *p*~{p:p}",
     "test.H": "*H*({df1:df})~=~{statistic:2}, *p*~{p:p}",
     "test.chi2": "χ²({df1:df})~=~{statistic:2}, *p*~{p:p}",
     "test.permuted_F": "*F*~=~{statistic:2}, permutation *p*~{p:p}",
@@ -162,12 +190,19 @@ SENTENCES = {
     "symbol.H": "*H*",
     "symbol.chi2": "χ²",
     "symbol.permuted_F": "*F*",
-    "size": "{name}~=~{value:share}",
-    "size.interval": "{name}~=~{value:share}, {confidence} CI [{low:share},~{high:share}]",
-    "size.approximate": "{name}~=~{value:share}, approximate {confidence} CI [{low:share},~{high:share}]",
+    "size": "{name}~=~{value:share_amount}",
+    "size.tiny": "{name}~<~.01",
+    "size.interval": "{name}~=~{value:share_amount}, {size_confidence} CI [{low:share_amount},~{high:share_amount}]",
+    "size.approximate": (
+        "{name}~=~{value:share_amount}, approximate {size_confidence} CI [{low:share_amount},~{high:share_amount}]"
+    ),
+    "size.epsilon2_partial": "ε²<sub>p</sub>",
+    "amount.interval": "{amount}, {confidence} CI [{low:amount},~{high:amount}]",
+    "amount.b": "*b*~=~{value:amount}",
+    "amount.difference": "difference~=~{value:amount}",
+    "amount.bare": "{value:amount}",
     "size.eta2": "η²",
     "size.eta2_partial": "η²<sub>p</sub>",
-    "size.classical_eta2_partial": "classical η²<sub>p</sub>",
     "size.eta2_generalized": "η²<sub>G</sub>",
     "size.omega2": "ω²",
     "size.omega2_partial": "ω²<sub>p</sub>",
@@ -182,25 +217,53 @@ SENTENCES = {
     # What was found
     "used": "{method!c} was used.",
     "finding": "{claim!c} was {verdict}, {test}, {size}.",
-    "finding.at_zero": "Where {covariates:|and} is 0, {claim} was {verdict}, {test}, {size}.",
-    "finding.untested": "The effect of {term:term} could not be tested.",
+    "finding.at_means": "At the mean {point:|and}, {claim} was {verdict}, {test}, {size}.",
+    "finding.at_zero": "Where {covariates:|and} {covariates:?is/are} 0, {claim} was {verdict}, {test}, {size}.",
+    "finding.untested": "The effect of {term:term} was not estimable, and so was not tested.",
     "claim.effect": "the effect of {term:term} on {outcome}",
     "claim.association": "the association of {term:term} with {outcome}",
+    "claim.curve": "the curve of {outcome} on {term:term}",
     "claim.interaction": "the {term:term} interaction",
     "claim.combined": "the combined effect of {term:|and}, with their interaction,",
     "claim.nested": "the effect of {inner} within {parents:|and}",
     "claim.zero": "the departure of the means of {term:term} from zero",
     "claim.ranks": "the difference in the ranks of {outcome} between levels of {term:term}",
-    "slope": (
-        "The estimated slope was {rises:?positive/negative}, *b*~=~{value:amount}, "
-        "{confidence} CI [{low:amount},~{high:amount}]."
-    ),
-    "difference.mean": "The mean of {outcome} was higher for {higher} than for {lower}.",
-    "difference.marginal_mean": "The marginal mean of {outcome} was higher for {higher} than for {lower}.",
-    "difference.adjusted_mean": "The adjusted mean of {outcome} was higher for {higher} than for {lower}.",
-    "difference.median": "Ranks were higher for {higher} than for {lower}.",
-    "side.mean": "{level} (*M*~=~{centre:amount}, *SE*~=~{se:amount})",
-    "side.median": "{level} (*Mdn*~=~{centre:amount})",
+    "slope.plain": "The slope was {rises:?positive/negative}, {slope}.",
+    "slope.overall": "Overall, the slope was {rises:?positive/negative}, {slope}.",
+    "slope.here": "There the slope was {rises:?positive/negative}, {slope}.",
+    "slope.neutral": "The slope was {slope}.",
+    "curve.slope": "At the mean {point:|and}, the slope was {rises:?positive/negative}, {slope}.",
+    "curve.slope.neutral": "At the mean {point:|and}, the slope was {slope}.",
+    "curve.bend": "The curve {significant:?departed/did not depart} significantly from a straight line, {test}.",
+    "curve.turns": "It had {turns:|and}.",
+    "curve.peak": "a maximum near {name}~=~{value:.3g}",
+    "curve.trough": "a minimum near {name}~=~{value:.3g}",
+    "difference.plain": "On average, {outcome} was higher {higher} than {lower}, {amount}.",
+    "difference.overall": "Overall, {outcome} was higher {higher} than {lower}, {amount}.",
+    "difference.here": "There, {outcome} was higher {higher} than {lower}, {amount}.",
+    "difference.neutral": "The difference in {outcome}, {higher:named} less {lower:named}, was {amount}.",
+    "difference.mean": "mean {outcome} was higher {higher} than {lower}, {amount}",
+    "difference.marginal_mean": "the marginal mean of {outcome} was higher {higher} than {lower}, {amount}",
+    "difference.adjusted_mean": "the adjusted mean of {outcome} was higher {higher} than {lower}, {amount}",
+    "difference.median": "ranks were higher {higher} than {lower}",
+    "difference.mean_rank": "ranks were higher {higher} than {lower}",
+    "side": "{level:where}",
+    "side.mean": "{level:where} (*M*~=~{centre:amount}, *SD*~=~{spread:amount})",
+    "side.marginal_mean": "{level:where} (*M*~=~{centre:amount}, *SE*~=~{spread:amount})",
+    "side.adjusted_mean": "{level:where} (*M*~=~{centre:amount}, *SE*~=~{spread:amount})",
+    "side.median": "{level:where} (*Mdn*~=~{centre:amount})",
+    "side.mean_rank": "{level:where} (mean rank~=~{centre:2})",
+    "listed.part": "{centre:amount} {cell:where}",
+    "listed.mean": "mean {outcome} was {parts:|and}",
+    "listed.mean.part": "{centre:amount} (*SD*~=~{spread:amount}) {cell:where}",
+    "listed.marginal_mean": "the marginal mean of {outcome} was {parts:|and}",
+    "listed.marginal_mean.part": "{centre:amount} (*SE*~=~{spread:amount}) {cell:where}",
+    "listed.adjusted_mean": "the adjusted mean of {outcome} was {parts:|and}",
+    "listed.adjusted_mean.part": "{centre:amount} (*SE*~=~{spread:amount}) {cell:where}",
+    "listed.median": "median {outcome} was {parts:|and}",
+    "listed.mean_rank": "the mean rank was {parts:|and}",
+    "listed.back_transformed": "the back-transformed mean of {outcome} was {parts:|and}",
+    "listed.back_transformed.part": "{centre:amount} ({confidence} CI [{low:amount},~{high:amount}]) {cell:where}",
     "overall.clusters": (
         "The intraclass correlation was {icc:share}; marginal *R*²~=~{r2_marginal:share}, "
         "conditional *R*²~=~{r2_conditional:share}."
@@ -211,10 +274,17 @@ SENTENCES = {
     ),
     "overall.box": "{test} (by Box's approximation, which estimates both df from the unpooled variances)",
     "dissent": (
-        "By {method}, which {difference}, it was {significant:?statistically significant/not statistically "
-        "significant}, {test}."
+        "However, it was {significant:?statistically significant/not statistically significant} {parts:|semicolon}."
     ),
-    "overall.r2": "*R*²~=~{r2:share}, adjusted *R*²~=~{r2_adjusted:share}",
+    "dissent.method": "by {method}, which {difference}, {test}",
+    "dissent.uncorrected": "without a correction for sphericity, {test}",
+    "dissent.gg": "with the Greenhouse-Geisser correction, {test}",
+    "dissent.hf": "with the Huynh-Feldt correction, {test}",
+    "dissent.type 2": "with Type II sums of squares, which weight the cells by their size, {test}",
+    "dissent.type 3": "with Type III sums of squares, which weight the cells equally, {test}",
+    "dissent.complete cases": "among the complete subjects, {test}",
+    "dissent.without outliers": "without the outlying or influential observations, {test}",
+    "overall.r2": "*R*²~=~{r2:share_amount}, adjusted *R*²~=~{r2_adjusted:share_amount}",
     #
     # Follow-ups
     "procedure.tukey": "Tukey's test",
@@ -229,22 +299,46 @@ SENTENCES = {
     "procedure.fdr_bh": "Benjamini and Hochberg's adjustment",
     "procedure.none": "unadjusted tests",
     "pairs.none": "By {procedure}, no single pair of levels of {factor:term} differed significantly.",
+    "pairs.none.within": (
+        "By {procedure}, no pair of levels of {factor:term} differed significantly at any one level of {by:|and}."
+    ),
+    "pairs.at_means": "The levels were compared at the mean {point:|and}.",
+    "pairs.by": "Pairs were compared by {procedure} at each level of {by:|and}.",
+    "pairs.means.within": "{cell!c:where}, {outcome} was higher {pairs:|semicolon 99}.",
+    "pairs.ranks.within": "{cell!c:where}, the ranks of {outcome} were higher {pairs:|semicolon 99}.",
     "pairs.means": "By {procedure}, {outcome} was higher {pairs:|semicolon 99}.",
-    "pairs.means.held": "By {procedure} at the mean of {held:|and}, {outcome} was higher {pairs:|semicolon 99}.",
     "pairs.ranks": "By {procedure}, the ranks of {outcome} were higher {pairs:|semicolon 99}.",
     "pair.means": (
-        "for {higher:levels} than for {lower:levels} (difference~=~{difference:amount}, "
-        "{confidence} CI [{low:amount},~{high:amount}], adjusted *p*~{p:p}, *d*~=~{size:2})"
+        "{higher:where} than {lower:where} (difference~=~{difference:amount}, {confidence} CI "
+        "[{low:amount},~{high:amount}], adjusted *p*~{p:p}, *d*~=~{size:2})"
     ),
-    "pair.ranks": "for {higher:levels} than for {lower:levels} (adjusted *p*~{p:p}, *r*~=~{size:share})",
-    "pairs.more": "Another {count} pairs also differed significantly.",
-    "pairs.inestimable": "{count:count} {count:?pair/pairs} could not be estimated.",
+    "pair.ranks": "{higher:where} than {lower:where} (adjusted *p*~{p:p}, *r*~=~{size:share})",
+    "only_pair": "{outcome} was higher {higher} than {lower}, {statistics}",
+    "only_pair.neutral": "{outcome} did not differ significantly {higher} and {lower}, {statistics}",
+    "only_pair.means": (
+        "difference~=~{difference:amount}, {confidence} CI [{low:amount},~{high:amount}], *t*({df:df})~=~{t:2}, "
+        "*p*~{p:p}, *d*~=~{size:2}"
+    ),
+    "only_pair.ranks": "*p*~{p:p}, *r*~=~{size:share}",
+    "pairs.more": "Another {count:count} {count:?pair/pairs} also differed significantly.",
+    "pairs.inestimable": (
+        "Of the {total:count} {total:?pair/pairs}, {count:count} {count:?was/were} not estimable, for want of "
+        "data in a cell."
+    ),
+    "pairs.constant": "No test is possible for {count:count} {count:?pair/pairs} in which neither side varies.",
+    "trend": "mean {outcome} {rises:?rose/fell} with {variable} (linear trend, {test})",
+    "trend.neutral": "the linear trend of {outcome} over {variable} was not statistically significant ({test})",
+    "trend.bent": "{trend}, and its course bent {upwards:?upwards/downwards} (quadratic trend, {test})",
     "pairs.other": "The other comparison was not statistically significant.",
     "pairs.others": "The other {count} comparisons were not statistically significant.",
     "slopes": "The slope of {variable} was {parts:|semicolon 99}.",
-    "slopes.part": "{slope:amount}, {confidence} CI [{ci_low:amount},~{ci_high:amount}], for {cell:cell}",
+    "slopes.part": (
+        "{slope:amount} {cell:where}, {confidence} CI [{ci_low:amount},~{ci_high:amount}], "
+        "*t*({df:df})~=~{statistic:2}, *p*~{p:p}"
+    ),
     "simple_effects": "The simple effect of {variable} was {parts:|semicolon 99}.",
-    "simple_effects.part": "{verdict} for {cell:cell}, {test}",
+    "simple_effects.part": "{verdict} {cell:where}, {test}",
+    "inestimable_at": "It was not estimable {cells:where|and}.",
     "main_effects_with_care": (
         "Read the main effects with care: with a significant interaction ({terms:term|and}), each is an average of "
         "effects that differ."
@@ -252,8 +346,13 @@ SENTENCES = {
     #
     # Why this test
     "chosen.requested": '{method!c} was used as requested (method="{name}").',
-    "chosen.requested.paper": "{method!c} was used as requested.",
+    "chosen.requested.paper": "{method!c} was used.",
     "chosen.random_terms": "{method!c} was used because the formula has random terms.",
+    "chosen.random_terms.paper": "{method!c} was used.",
+    "spread.borne": (
+        "The variances differ ({evidence}), but the groups are alike in size, and cluster-robust errors confirm "
+        "each finding."
+    ),
     "chosen.incomplete": "{method!c} was used because it keeps the subjects with incomplete cells.",
     "chosen.incomplete.advice": 'For the complete subjects alone pass missing="drop".',
     "chosen.unstructured": (
@@ -271,6 +370,7 @@ SENTENCES = {
     ),
     "chosen.plain": "{method!c} was used.",
     "chosen.like": "{method!c} was used, with the defaults of {program}.",
+    "chosen.like.paper": "{method!c} was used.",
     "like.spss": "SPSS",
     "like.afex": "R's afex",
     "chosen.fallback.mixed": "{method!c} was used because {because}.",
@@ -356,9 +456,10 @@ SENTENCES = {
         "variances unpooled and estimates both df from them."
     ),
     "reweighted": (
-        "As in R's car, the Type II test of {terms:term|and} weights the cells by their variances, and can mistake an "
-        "interaction for a main effect."
+        "As in R's car, the Type II test of {terms:term|and} weights the cells by their variances, and can "
+        "mistake an interaction for a main effect."
     ),
+    "reweighted.paper": "The Type II test of {terms:term|and} weighted the cells by their variances.",
     "reweighted.advice": 'For the classical hypothesis pass df_method="satterthwaite" too.',
     "autocorrelation": "The autocorrelation of neighbours in {name} was estimated by REML as {rho:share}.",
     "few_values.liberal": (
@@ -370,11 +471,11 @@ SENTENCES = {
     "sphericity.tested": "Mauchly *p*~{p:check_p}; Greenhouse-Geisser ε~=~{epsilon:share}",
     "sphericity.untested": "Mauchly's test could not be computed; Greenhouse-Geisser ε~=~{epsilon:share}",
     "sphericity.kept.requested": "The df of {term:term} were left uncorrected as requested ({evidence}).",
+    "sphericity.kept.requested.paper": "The df of {term:term} were left uncorrected ({evidence}).",
     "sphericity.kept.chosen": "The df of {term:term} were left uncorrected ({evidence}).",
     "sphericity.kept.chosen.advice": 'To correct them pass correction="gg".',
-    "sphericity.corrected.requested": (
-        "The df of {term:term} were corrected by {correction} as requested ({evidence})."
-    ),
+    "sphericity.corrected.requested": "The df of {term:term} were corrected by {correction} as requested ({evidence}).",
+    "sphericity.corrected.requested.paper": "The df of {term:term} were corrected by {correction} ({evidence}).",
     "sphericity.corrected.chosen": (
         "The df of {term:term} were corrected by {correction} because sphericity is in doubt ({evidence})."
     ),
@@ -386,11 +487,10 @@ SENTENCES = {
     "ss_type.3": "Tests are Type III: each term is adjusted for all others, with sum coding.",
     "ss_type.3.advice": "For the default of R's car pass ss_type=2.",
     "robust.holds": "The conclusions hold under every other analysis tried ({names:|and 12}).",
-    "robust.depends": "The conclusion depends on the analysis: {parts:|semicolon}.",
-    "robust.depends.part": (
-        "{term} is {significant:?significant/not significant} under “{name}” (*p*~{p:p}), which {difference}"
-    ),
-    "robust.depends.more": "{count} more disagree",
+    "robust.terms": "Each term's test has the same verdict under every other analysis tried ({names:|and 12}).",
+    "robust.pairs": "The pairs depend on the analysis: {count:count} differ here, against {parts:|and}.",
+    "robust.pairs.part": "{count:count} under “{name}”",
+    "robust.depends": "The conclusion about {terms:term|and} depends on the analysis.",
     #
     # Cautions
     "unequal_slopes": (
@@ -399,18 +499,40 @@ SENTENCES = {
     ),
     "unequal_slopes.advice": 'To model that, use "{formula}".',
     "great_leverage": (
-        "A few rows have great leverage. If their variance is larger than the others', this test does not hold its "
-        "false-positive rate, so a slope's p-value near the threshold is weak evidence."
+        "A few observations had great leverage, so the tests of slopes rest on the assumption that these vary no "
+        "more than the others."
     ),
+    "great_leverage.advice": "Treat a p-value near the threshold as weak evidence.",
     "uncalibrated": (
-        "The residuals are skewed and the cells seem to differ in spread. No test that anovakit offers is sure to "
-        "hold its false-positive rate here, so treat a p-value near the threshold as weak evidence."
+        "The residuals were skewed and the groups seemed to differ in spread, in which case tests can exceed "
+        "their nominal false-positive rate."
+    ),
+    "uncalibrated.advice": "Treat a p-value near the threshold as weak evidence.",
+    "curvature": (
+        "The residuals showed curvature (*p*~{p:check_p}), so the model's linear and additive form is in doubt, "
+        "and its effects are approximations."
+    ),
+    "curvature.advice": "Try a transformed outcome, a square or an interaction.",
+    "not_additive": (
+        "The effects did not simply add up (Tukey's test of additivity, *p*~{p:check_p}), so each is an average "
+        "of effects that differ."
+    ),
+    "not_additive.advice": "Try the interaction, or a transformed outcome.",
+    "bend": (
+        "The relation of {outcome} to {name} showed curvature (*p*~{p:check_p}) that the model leaves out, so its"
+        " slope does not describe it fully."
+    ),
+    "bend.advice": "To fit the curve, add a square, as in I({typed}**2).",
+    "autocorrelation_allowed": (
+        "The rows are not independent: neighbours in {name} have like residuals (Durbin-Watson *p*~{p:check_p}). "
+        "The tests allow for this autocorrelation."
     ),
     "shared_id": (
         "The rows were analysed as independent, but those that share a value of {name} resemble each other "
         "({count:count} values, *p*~{p:check_p}). With a random intercept for {name}, {parts:|semicolon}."
     ),
     "shared_id.part": "the test of {term:term} has *p*~{p:p} in place of *p*~{own_p:p}",
+    "shared_id.same": "the test of {term:term} still has *p*~{p:p}",
     "shared_id.advice": 'If they are the same individuals, pass subject="{name}" or add (1|{name}) to the formula.',
     "slope_missing": (
         "The model lacks a random slope that the data call for ({term}, *p*~{p:check_p}), so its tests may be far too "
@@ -422,7 +544,10 @@ SENTENCES = {
         "far too liberal."
     ),
     "autocorrelation_ignored.advice": 'To allow for that, pass method="ar1".',
-    "advice.logarithm": "A transformed outcome, such as its logarithm, often helps.",
+    "advice.logarithm": (
+        "Treat a p-value near the threshold as weak evidence. A transformed outcome, such as its logarithm, often"
+        " helps."
+    ),
     #
     # Checks
     "check.shapiro": "Shapiro-Wilk",
@@ -443,6 +568,8 @@ SENTENCES = {
     "check.slopes.detail": "one slope for all groups",
     "check.curvature": "Curvature",
     "check.curvature.detail": "linear and additive; squared fitted values",
+    "check.bend": "Curvature",
+    "check.bend.detail": "a straight line; the predictor's square",
     "check.independence": "Independence",
     "check.independence.detail": "rows that share it are no more alike than others",
     "check.durbin_watson": "Durbin-Watson",
@@ -553,6 +680,10 @@ SENTENCES = {
     ),
     "boundary.advice": "A simpler random term may be all that these data support.",
     "constant_cells": "There is no variance in {cells:cell|semicolon 6}: all its values are equal.",
+    "constant_cells.several": (
+        "There is no variance in {cells:cell|semicolon 6}: the values of each are equal, so no test that does "
+        "without pooling can compare two of them."
+    ),
     "no_intercept": "The model has no intercept, so its tests compare means and slopes with zero.",
     "tested_at_zero": "Terms that interact with {names:|and} are tested where it is 0.",
     "tested_at_zero.advice": "To test them at its mean, write center(...).",
@@ -573,28 +704,44 @@ SENTENCES = {
     "table.classical.note": "Type {type} sums of squares, uncorrected.",
     "table.classical.total": "Total SS~=~{total:amount}.",
     "table.sizes": "Effect sizes",
+    "table.sizes.classical": "Effect sizes of the classical table",
     "table.sizes.note": (
         "From the classical table. η² = SS / the sum of all SS; η²<sub>p</sub> = SS / (SS + its error SS); "
         "η²<sub>G</sub> = SS / (SS + every error SS); ω² takes df × the error MS from SS; "
         "*f* = √(η²<sub>p</sub> / (1 - η²<sub>p</sub>))."
     ),
     "table.sizes.from_f": "η²<sub>p</sub> = *F* df1 / (*F* df1 + df2), an approximation in a mixed model.",
-    "table.sizes.biased": "With many df, η²<sub>p</sub> overstates the true value, and can lie above its interval.",
+    "table.sizes.biased": (
+        "An interval is left out where η²<sub>p</sub>, which overstates the true value, lies above it."
+    ),
     "table.sizes.magnitudes": "Small, medium and large start at η²<sub>p</sub>~=~.01, .06 and .14.",
     "table.descriptives": "Observed {outcome}",
+    "table.descriptives.clusters": "Each level of {group} counts once in a line, with the mean of its rows.",
     "table.means": "Estimated means of {outcome} by {factor}",
     "table.means.note": "Equal weights over the other factors.",
-    "table.means.adjusted": "Equal weights over the other factors, with covariates at their means.",
+    "table.means.adjusted": "At the mean {point:|and}.",
+    "table.means.back": "Back-transformed from {outcome}.",
+    "table.scale": "Differences are in {outcome}.",
     "table.coefficients": "Coefficients",
     "table.coefficients.note": "Each level is compared with its factor's first.",
+    "table.coefficients.free": (
+        "Without an intercept, the first factor's coefficients are its levels' own, compared with 0."
+    ),
     "table.pairs": "Pairs of {factors:term}",
+    "table.pairs.within": "Pairs of {factors:term} at each level of {by:|and}",
+    "table.pairs.stepwise": (
+        "The intervals are Bonferroni's, narrowed where the procedure rejects more than they would."
+    ),
     "table.pairs.by": "By {procedure}.",
     "table.pairs.t": "*d* is the difference in SDs of one measurement.",
     "table.pairs.dunn": "A - B is the difference in mean rank; *r* = *z* / √*N*.",
     "table.pairs.wilcoxon": "A - B is the median difference; *r* is the rank-biserial correlation.",
-    "table.pairs.borrowed": "The intervals are Bonferroni's.",
-    "table.simple_effects": "Effect of {variable} at each level of {by:|and}",
-    "table.slopes": "Slope of {variable} at each level of {by:|and}",
+    "table.simple_effects.within": "Effect of {variable} at each level of {by:|and}",
+    "table.slopes": "Slope of {variable}",
+    "table.slopes.within": "Slope of {variable} at each level of {by:|and}",
+    "table.trend": "Trend over {variable}",
+    "table.trend.within": "Trend over {variable} at each level of {by:|and}",
+    "table.trend.note": "Orthonormal contrasts of {outcome}, with the levels at {scores}.",
     "table.unadjusted": "*p* is not adjusted for the number of tests.",
     "table.checks": "Assumptions",
     "table.sphericity": "Sphericity",
@@ -630,8 +777,12 @@ SENTENCES = {
     "head.se": "*SE*",
     "head.median": "Median",
     "head.slope": "Slope",
+    "head.estimate": "Estimate",
+    "head.trend": "Trend",
+    "degree.linear": "linear",
+    "degree.quadratic": "quadratic",
     "head.interval": "{confidence} CI",
-    "head.size_interval": "η²<sub>p</sub> {confidence} CI",
+    "head.size_interval": "η²<sub>p</sub> {size_confidence} CI",
     "head.magnitude": "Size",
     "head.correction": "Correction",
     "head.a": "A",
@@ -666,6 +817,7 @@ SENTENCES = {
     "cell.inestimable": "not estimable",
     "cell.residual": "Residual",
     "cell.total": "Total",
+    "cell.total.uncentred": "Total about 0",
     "cell.agrees": "{agrees:?yes/no}",
     "cell.correlated": "{effect} with {with_effect}",
     "magnitude.negligible": "negligible",
@@ -709,11 +861,12 @@ SENTENCES = {
     #
     # Planning a study
     "power.groups": (
-        "With *n*~=~{n:count} per group ({total:count} in all, in {groups} groups), the power to detect "
-        "*f*~=~{f:3} (η²~=~{eta2:share3}) is {power:share3}."
+        "With *n*~=~{n:count} per group ({total:count} in all, in {groups} groups), the power to detect {effect} "
+        "is {power:share3}."
     ),
-    "power.one_group": (
-        "With *n*~=~{n:count} in all, the power to detect *f*~=~{f:3} (η²~=~{eta2:share3}) is {power:share3}."
-    ),
+    "power.one_group": "With *n*~=~{n:count} in all, the power to detect {effect} is {power:share3}.",
+    "power.f": "*f*~=~{f:3} (η²~=~{eta2:share3})",
+    "power.partial": "η²<sub>p</sub>~=~{eta2:share3}",
+    "power.correlation": "The measurements are assumed to correlate at {correlation:share}.",
     "power.test": "The test is *F*({df1:df},~{df2:df}) at α~=~{alpha:g}.",
 }

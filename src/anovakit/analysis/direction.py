@@ -1,0 +1,87 @@
+"""Which way an effect points. A difference or a slope is the estimate of the very hypothesis that was tested."""
+
+from math import nan
+from typing import Literal
+
+import numpy as np
+
+from ..aliases import Array
+from ..design.margins import means_at
+from ..engines.fit import Hypothesis
+from ..engines.hypotheses import Groups, joint_hypotheses
+from ..engines.model import Model
+from ..followups.slopes import slopes
+from ..formula.terms import Term
+from ..message import Level
+from ..methods.method import Method
+from .conclusions import first_test
+from .finding import Curve, Difference, Slope, Test
+
+_POINTS_ON_A_CURVE = 501
+_MOST_TURNS = 2
+
+
+def direction(
+    model: Model, method: Method, term: Term, hypothesis: Hypothesis, significant: bool
+) -> Slope | Difference | None:
+    """Of a main effect with one df."""
+    if len(term) > 1 or hypothesis.df != 1:
+        return None
+    (name,) = term
+    if name in model.plan.factors and len(model.study.levels[name]) != 2:
+        return None
+    function = hypothesis.functions / np.vdot(hypothesis.functions, _unit_effect(model, name))
+    estimates = method.fit(model).estimates(function)
+    value = float(estimates.value[0])
+    margin = float(estimates.margin(model.options.alpha)[0])
+    if (abs(value) > margin) != significant or model.pooled.exact[0]:
+        margin = nan
+    se = float(estimates.se[0])
+    if name in model.plan.covariates:
+        return Slope(value, se, value - margin, value + margin)
+    lower, higher = (Level(name, level) for level in model.study.levels[name][:: -1 if value > 0 else 1])
+    amount = Slope(abs(value), se, abs(value) - margin, abs(value) + margin)
+    return Difference(higher, lower, amount if method.compares == "means" else None)
+
+
+def _unit_effect(model: Model, name: str) -> Array:
+    """(rank, w) the coefficients of an outcome whose slope is 1, or whose first level lies 1 above its second."""
+    design = model.design
+    study = model.study
+    if name in model.plan.repeated:
+        codes = study.combinations(model.plan.repeated)[:, model.plan.repeated.index(name)]
+        return np.outer(design.constant, (0.5 - codes) @ study.cells.basis)
+    column = design.coding.columns_of((name,)).argmax()  # sum-coded, so a factor's is 1 or -1
+    between = design.basis.T @ design.matrix[:, column] * design.scale[column]
+    return np.outer(between / 2 if name in model.plan.factors else between, study.cells.basis.sum(0))
+
+
+def curve(model: Model, method: Method, column: str, terms: tuple[Term, ...]) -> Curve | None:
+    (row,) = slopes(model, method, column, by=()).rows()
+    if np.isnan(row["slope"]):
+        return None
+    slope = Slope(row["slope"], row["se"], row["ci_low"], row["ci_high"])
+    point = {column: model.study.covariates.means[column]}
+    return Curve(point, slope, _bend(model, method, column, terms), _turns(model, method, column))
+
+
+def _bend(model: Model, method: Method, column: str, terms: tuple[Term, ...]) -> Test | None:
+    if (column,) not in terms:
+        return None
+    beyond_the_line: Groups = {(): tuple(term for term in terms if term != (column,))}
+    (hypothesis,) = joint_hypotheses(model.design, model.options.ss_type, beyond_the_line).values()
+    return first_test(model, method, method.test(model, hypothesis))
+
+
+def _turns(model: Model, method: Method, column: str) -> list[tuple[Literal["peak", "trough"], float]]:
+    study = model.study
+    if not study.has_rows:
+        return []
+    seen = study.bound.rows.numbers[column]
+    along = np.linspace(seen.min(), seen.max(), _POINTS_ON_A_CURVE)
+    wanted = means_at(model.design, (), np.empty((len(along), 0), dtype=int), study.covariates.along(column, along))
+    steps = np.sign(np.diff(method.for_estimates.fit(model).estimate(model.design.coordinates(wanted.rows))[0]))
+    turns = np.flatnonzero(steps[:-1] * steps[1:] < 0)
+    if len(turns) > _MOST_TURNS:
+        return []
+    return [("peak" if steps[i] > 0 else "trough", float(along[i + 1])) for i in turns]
