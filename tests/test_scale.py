@@ -5,6 +5,7 @@ import sys
 from unittest import mock
 
 import duckdb
+import narwhals as nw
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -136,7 +137,7 @@ def test_covariates_keep_the_sd_of_each_raw_column_over_the_rows_used(engine):
     if engine == "pandas":
         study = assemble(bind(formula, data, Roles()))
     else:
-        study, _ = pushdown.reduced(formula, lazy.as_lazy(ENGINES[engine](data)), Roles())
+        study, _ = pushdown.reduced(formula, nw.from_native(ENGINES[engine](data)), Roles())
     assert list(study.covariates.sds) == list(study.covariates.means) == ["x", "z"]
     close(list(study.covariates.sds.values()), data.dropna()[["x", "z"]].std(ddof=0))
 
@@ -166,13 +167,13 @@ def test_only_cell_sized_results_leave_the_engine():
         report.influence()
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
-def test_a_large_file_stays_in_duckdb(suffix, tmp_path):
-    data, path = crossed(a=3, n=20).replace({"a1": "None", "a2": "yes", "a3": "no"}), tmp_path / f"a[1]{suffix}"
-    getattr(data, f"to_{suffix[1:]}")(path, index=False)
-    with mock.patch.multiple(lazy, LARGE_CSV=10, LARGE_PARQUET=10):
+def test_a_large_parquet_file_stays_in_duckdb_and_keeps_its_order(tmp_path):
+    data, path = crossed(a=3, n=20).replace({"a1": "None", "a2": "yes", "a3": "no"}), tmp_path / "a[1].parquet"
+    data["a"] = pd.Categorical(data.a, ["yes", "None", "no"])
+    data.to_parquet(path, index=False, row_group_size=25)
+    with mock.patch.object(lazy, "LARGE_PARQUET", 10):
         report = ak.anova("y ~ a", path)
-    assert "inside their own engine" in report.notes[-1]
+    assert "inside their own engine" in " ".join(report.notes) and report.means().a.tolist() == ["yes", "None", "no"]
     close(report.classical.F, ak.anova("y ~ a", data).classical.F)
 
 

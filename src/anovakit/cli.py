@@ -27,7 +27,7 @@ _EXAMPLES = """examples:
 """
 _READING = ("sheet", "encoding", "sep", "decimal", "skip_rows")
 _DESIGN = ("subject", "within", "wide", "covariates")
-_FITTING = ("ss_type", "method", "alpha", "df_method", "seed", "correction", "missing", "like")
+_FITTING = ("ss_type", "method", "alpha", "df_method", "seed", "correction", "missing", "like", "between")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -48,6 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     design.add_argument("--subject", **names, help="who was measured repeatedly; group,id where ids restart")
     design.add_argument("--within", **names, help="within factors; with --wide also NAME=LEVEL,LEVEL,...")
     design.add_argument("--wide", **names, help="the outcome's columns, where each subject has one row")
+    design.add_argument("--between", metavar="NAME", help="with --wide, the factor whose groups the columns are")
     design.add_argument("--covariates", **names, help="numeric columns to take as slopes")
     design.add_argument("--correction", help="for sphericity: auto, gg, hf or none")
     design.add_argument("--missing", help="incomplete subjects: auto, drop or model")
@@ -85,7 +86,7 @@ def _output(parser: argparse.ArgumentParser) -> None:
 
 def _model(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("formula", help='such as "score ~ group * time"')
-    parser.add_argument("file", help=".csv, .tsv, .xlsx, .sav, .dta or .parquet")
+    parser.add_argument("file", help=".csv, .xlsx, .sav, .dta, .parquet and others; - for standard input")
     parser.add_argument("--ss-type", type=int, help="1, 2 (default) or 3")
     parser.add_argument("--method", help="auto, classical, welch, hc3, cr2, ar1, kruskal, friedman or permutation")
     parser.add_argument("--like", help="spss or afex, for that program's defaults")
@@ -115,7 +116,7 @@ def _split(values: list[str]) -> list[str]:
 def _analyse(command: str, given: Arguments) -> "Report":
     from .api import front
     from .api.examples import example
-    from .design.bind import Roles, columns_of
+    from .design.bind import Roles, columns_of, names_of
     from .formula.terms import parse
     from .io.read import read_numbered
 
@@ -127,8 +128,11 @@ def _analyse(command: str, given: Arguments) -> "Report":
         factors = (value.partition("=") for value in given["within"])
         options["within"] = {name: _split([levels]) for name, _, levels in factors}
     data = given["file"]
-    if reading := {name: given[name] for name in _READING if name in given}:
-        data = read_numbered(data, **reading, wanted=columns_of(parse(given["formula"]), Roles()))
+    reading = {name: given[name] for name in _READING if name in given}
+    if reading or data == "-":
+        roles = Roles(wide=tuple(name for role in _DESIGN for name in names_of(options.get(role))))
+        source = sys.stdin.buffer if data == "-" else data
+        data = read_numbered(source, **reading, wanted=columns_of(parse(given["formula"]), roles))
     door = front.anova if command == "anova" else front.regress
     return door(given["formula"], data, **options)
 
@@ -140,7 +144,8 @@ def _report(command: str, given: Arguments) -> str:
     from .io.read import source_of
 
     # Before the analysis, which may take a while.
-    targets = [destination(path, source_of(given.get("file"))) for path in given.get("output", ())]
+    source = None if given.get("file") == "-" else source_of(given.get("file"))
+    targets = [destination(path, source) for path in given.get("output", ())]
     asks_for_pairs = not given.keys().isdisjoint(("posthoc", "by", "posthoc_method", "control"))
     if asks_for_pairs and "apa" in given:
         raise AnovakitError("--apa words the default pairs. Leave it out to see the ones that you asked for.")

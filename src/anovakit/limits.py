@@ -12,6 +12,7 @@ DESIGN_ENTRIES = 100_000_000  # rows of the reduced design times its columns: 80
 WITHIN_CELLS = 1_000  # each between cell keeps a square matrix of this size
 UNSTRUCTURED_CELLS = 16  # k cells have k (k + 1) / 2 covariances to estimate
 LINKED_RANDOM_EFFECTS = 3_000  # random effects that crossing or nesting ties into one block
+UNPACKED_BYTES = 500_000_000  # of a compressed file or a workbook
 PAIRS = 50_000  # every pair of some 300 levels
 PERMUTED_VALUES = 20_000  # every permutation goes through all of them
 

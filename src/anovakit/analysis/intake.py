@@ -1,21 +1,27 @@
 """From a caller's arguments and data of any kind to a `Result`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from ..aliases import Data, Label, Names
 from ..design.bind import Roles, bind, columns_of, names_of, respell
-from ..design.wide import lengthen
+from ..design.wide import lengthen, stack_groups
 from ..errors import AnovakitError, one_of
 from ..formula.terms import Formula
+from ..io.columns import tidy
 from ..io.lazy import as_lazy
 from ..io.read import as_frame
 from ..methods.registry import METHODS
 from ..options import Like, Options
 from .pipeline import analyse, analyse_study
 from .result import Result
+
+if TYPE_CHECKING:
+    import narwhals as nw
 
 Within = Names | Mapping[str, Sequence[Label]]
 
@@ -38,7 +44,12 @@ def options_of(like: Like | None = None, **given: object) -> Options:
 
 
 def roles_of(
-    formula: Formula, subject: Names, within: Within, covariates: Names, wide: Sequence[str] | None = None
+    formula: Formula,
+    subject: Names,
+    within: Within,
+    covariates: Names,
+    wide: Sequence[str] | None = None,
+    between: str | None = None,
 ) -> Roles:
     """What the arguments say about the columns, unless they contradict each other."""
     levels = within if isinstance(within, Mapping) else {}
@@ -47,6 +58,13 @@ def roles_of(
     if wide is not None and (len(names_of(wide)) < 2 or len(names_of(wide)) < len(wide)):
         raise AnovakitError('`wide=` lists two or more different columns of the outcome, such as ["pre", "post"].')
     roles = respell(Roles(names_of(subject), names_of(within), names_of(covariates), names_of(wide), levels), formula)
+    if between is not None:
+        if not roles.wide or roles.within or roles.subject:
+            raise AnovakitError(
+                "`between=` names the factor that the columns in `wide=` are independent groups of, so it needs "
+                "`wide=`, and neither `within=` nor `subject=`. In a long table, just put the factor in the formula."
+            )
+        roles = replace(roles, between=tidy(between))
     if roles.within and not (roles.subject or roles.wide or formula.random):
         raise AnovakitError(
             "`within=` needs to know whose measurements belong together. Pass `subject=` with the id column, or "
@@ -61,19 +79,28 @@ def roles_of(
     return roles
 
 
-def run(formula: Formula, data: Data, roles: Roles, options: Options) -> Result:
-    lazy = None if roles.wide else as_lazy(data, files=not formula.random)
-    if lazy is not None:
-        from ..design import pushdown
+def run(formula: Formula, data: Data, roles: Roles, options: Options, sheet: str | int | None = None) -> Result:
+    wanted = columns_of(formula, roles)
+    if not roles.wide and sheet is None:
+        with as_lazy(data, wanted, files=not formula.random) as lazy:
+            if lazy is not None:
+                return _run_in_engine(formula, lazy, roles, options)
+    if roles.between and isinstance(data, Mapping):
+        data = {
+            name: pd.Series(values).reset_index(drop=True) for name, values in data.items()
+        }  # which may differ in length
+    frame = as_frame(data, wanted, sheet)
+    if roles.wide:
+        frame, roles = stack_groups(formula, frame, roles) if roles.between else lengthen(formula, frame, roles)
+    return analyse(bind(formula, frame, roles), options)
 
-        if not roles.subject:
-            from ..engines.second_pass import second_pass
 
-            study, rows = pushdown.reduced(formula, lazy, roles)
-            return analyse_study(study, options, second_pass=partial(second_pass, rows))
+def _run_in_engine(formula: Formula, lazy: "nw.LazyFrame", roles: Roles, options: Options) -> Result:
+    from ..design import pushdown
+    from ..engines.second_pass import second_pass
+
+    if roles.subject:
         bound, trials = pushdown.subject_means(formula, lazy, roles)
         return analyse(bound, options, trials)
-    frame = as_frame(data, columns_of(formula, roles))
-    if roles.wide:
-        frame, roles = lengthen(formula, frame, roles)
-    return analyse(bind(formula, frame, roles), options)
+    study, rows = pushdown.reduced(formula, lazy, roles)
+    return analyse_study(study, options, second_pass=partial(second_pass, rows))

@@ -85,7 +85,7 @@ class Export:
         return Pictures(self._main_picture(), Picture(self.wording.line("figure.diagnostics"), canvas.png(figure)))
 
     def screen(self) -> str:
-        return text.render(self._document(_ON_SCREEN))
+        return text.for_terminal(text.render(self._document(_ON_SCREEN)))
 
     def notebook(self) -> str:
         return html.fragment(self._document(_ON_SCREEN, Pictures(self._main_picture())))

@@ -27,6 +27,7 @@ def anova(
     within: Within = None,
     covariates: Names = None,
     wide: Sequence[str] | None = None,
+    between: str | None = None,
     ss_type: SsType | None = None,
     method: MethodName | None = None,
     correction: Correction | None = None,
@@ -35,6 +36,7 @@ def anova(
     df_method: DfMethod = "auto",
     seed: int = 0,
     like: Like | None = None,
+    sheet: str | int | None = None,
 ) -> Report:
     """Analysis of variance, with its assumptions checked and the fitting test chosen.
 
@@ -45,7 +47,8 @@ def anova(
         within: the factors that vary within subjects. It may be left out when there is one. With `wide`, also a
             dict of each factor's levels, the last varying fastest.
         covariates: numeric columns to take as slopes.
-        wide: the outcome's columns, where each subject has one row.
+        wide: the outcome's columns, where each subject has one row, or with `between` each group has one column.
+        between: with `wide`, the factor whose independent groups the columns are. They may differ in length.
         ss_type: 1 (in the order typed), 2 (the default, as car and pingouin) or 3 (as SPSS, JASP and afex).
         method: "auto" (the default), "classical", "welch", "hc3", "cr2", "ar1", "kruskal", "friedman" or
             "permutation". With random terms, "classical" is the model as typed, with its own errors.
@@ -57,6 +60,7 @@ def anova(
         seed: of the permutations.
         like: "spss" or "afex", for that program's defaults: Type III, classical tests and complete subjects.
             An argument given beside it wins.
+        sheet: of a workbook, by name or by position from 0.
 
     Returns:
         A `Report`. Print it, or end a notebook's cell with it.
@@ -80,8 +84,8 @@ def anova(
         df_method=df_method,
         seed=seed,
     )
-    roles = roles_of(parsed, subject, within, covariates, wide)
-    return Report(run(parsed, data, roles, options), source_of(data))
+    roles = roles_of(parsed, subject, within, covariates, wide, between)
+    return Report(run(parsed, data, roles, options, sheet), source_of(data))
 
 
 def regress(
@@ -94,6 +98,7 @@ def regress(
     df_method: DfMethod = "auto",
     seed: int = 0,
     like: Like | None = None,
+    sheet: str | int | None = None,
 ) -> Report:
     """Linear regression. It is `anova` with every numeric column a slope, and leads with the coefficients.
 
@@ -106,6 +111,7 @@ def regress(
         df_method: with random terms: "auto", "satterthwaite" or "kenward-roger".
         seed: of the permutations.
         like: "spss" or "afex", as in `anova`.
+        sheet: of a workbook, by name or by position from 0.
 
     Returns:
         A `Report`.
@@ -115,7 +121,7 @@ def regress(
     [-1.0279, 0.0514]
     """
     options = options_of(like, ss_type=ss_type, method=method, alpha=alpha, df_method=df_method, seed=seed)
-    return Report(run(parse(formula), data, Roles(regression=True), options), source_of(data))
+    return Report(run(parse(formula), data, Roles(regression=True), options, sheet), source_of(data))
 
 
 def anova_from_summary(
@@ -128,6 +134,7 @@ def anova_from_summary(
     method: MethodName | None = None,
     alpha: float = 0.05,
     like: Like | None = None,
+    sheet: str | int | None = None,
 ) -> Report:
     """A between-subjects ANOVA from published means, SDs and counts.
 
@@ -140,6 +147,7 @@ def anova_from_summary(
         method: "auto", "classical", "welch" or "hc3".
         alpha: the significance level, and one minus the level of intervals.
         like: "spss" or "afex", as in `anova`.
+        sheet: of a workbook, by name or by position from 0.
 
     Returns:
         A `Report`, in which the checks that need rows are "not run".
@@ -149,7 +157,7 @@ def anova_from_summary(
     >>> ak.anova_from_summary("score ~ arm", cells).table.statistic.round(2).tolist()
     [4.0]
     """
-    study = from_summary(parse(formula), as_frame(summary), n, sd)
+    study = from_summary(parse(formula), as_frame(summary, sheet=sheet), n, sd)
     return Report(
         analyse_study(study, options_of(like, ss_type=ss_type, method=method, alpha=alpha)), source_of(summary)
     )

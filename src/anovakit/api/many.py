@@ -38,6 +38,7 @@ def anova_many(
     df_method: DfMethod = "auto",
     seed: int = 0,
     like: Like | None = None,
+    sheet: str | int | None = None,
 ) -> pd.DataFrame:
     """`anova` for each of many outcome columns, each with its own missing values and automatic choice.
 
@@ -46,7 +47,8 @@ def anova_many(
         data: a DataFrame of any library, a dict of columns, or a file's path. It is not changed.
         outcomes: the names of the outcome columns.
         adjust: across outcomes within each term: "fdr_bh", "holm", "bonferroni", "sidak" or "none".
-        subject, within, covariates, ss_type, method, correction, missing, alpha, df_method, seed, like: as in `anova`.
+        subject, within, covariates, ss_type, method, correction, missing, alpha, df_method, seed, like, sheet: as in
+            `anova`.
 
     Returns:
         A row for each outcome and term: `outcome`, the columns of `Report.table`, `p_adjusted`, `n`, the rows or
@@ -73,7 +75,7 @@ def anova_many(
     if parsed.outcome is not None:
         raise AnovakitError('Leave the outcome out of the formula, as in "~ a * b"; `outcomes` names them.')
     names = _outcome_names(outcomes)
-    frame = as_frame(data)
+    frame = as_frame(data, sheet=sheet)
     y, reasons = outcome_matrix(frame, names, parsed)
     bound = bind(parsed, frame, roles_of(parsed, subject, within, covariates), y)
 

@@ -12,6 +12,7 @@ from ..engines.power import LARGEST_N, PlannedTest
 from ..errors import AnovakitError, one_of, unknown
 from ..message import message
 from ..options import check_alpha
+from ..render.text import for_terminal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -73,7 +74,7 @@ class Power:
         ]
         if test.correlation is not None:
             lines.append(wording.line("power.correlation", correlation=test.correlation))
-        return "\n".join(lines)
+        return for_terminal("\n".join(lines))
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
         """The power curve, with those of an effect a quarter larger and a quarter smaller.

@@ -32,6 +32,7 @@ class Roles:
     wide: tuple[str, ...] = ()
     within_levels: Mapping[str, Sequence[Label]] = field(default_factory=dict)  # what the `wide` columns stand for
     regression: bool = False  # every column of numbers is a slope
+    between: str = ""  # the factor whose independent groups the `wide` columns are
 
 
 def names_of(value: object) -> tuple[str, ...]:
@@ -177,7 +178,13 @@ def _complete_rows(bound: Bound, gaps: dict[str, Array]) -> Bound:
     is_incomplete = np.logical_or.reduce([gaps[name] for name in counts])
     if is_incomplete.all():
         missing = listing(f"`{name}` in {count:,}" for name, count in counts.items())
-        raise AnovakitError(f"No row of {total:,} is complete. Missing: {missing}. Check those columns.")
+        is_uncalculated = any(note.key == "unsaved_formulas" for note in bound.notes)
+        advice = (
+            "Formulas have no saved value: open the workbook and save it."
+            if is_uncalculated
+            else "Check those columns."
+        )
+        raise AnovakitError(f"No row of {total:,} is complete. Missing: {missing}. {advice}")
     dropped = statement("rows_dropped", count=int(is_incomplete.sum()), total=total, by=counts)
     return bound.select(~is_incomplete, dropped)
 

@@ -22,7 +22,7 @@ Product: TypeAlias = tuple[tuple[str, int], ...]
 # Under a variable's name: the steps of its orthogonal polynomial.
 Learned: TypeAlias = dict[Node | str, Any]
 
-SCALING_FUNCTIONS = ("center", "standardize")
+SCALING_FUNCTIONS = ("center", "standardize", "scale")
 
 
 @dataclass(frozen=True)
@@ -108,12 +108,12 @@ def transform(variable: Variable, columns: Mapping[str, Array], learned: Learned
 
 
 def _centre_and_scale(x: Array, function: str) -> tuple[float, float]:
-    """The mean of the values that are present, and for standardize() their SD with divisor n, as in patsy."""
+    """The values' mean, and their SD: with divisor n for patsy's standardize(), n - 1 for R's scale()."""
     is_missing = np.isnan(x)
     if is_missing.all():
         return np.nan, 1.0
     present = x[~is_missing] if is_missing.any() else x
-    scale = present.std() if function == "standardize" else 1.0
+    scale = 1.0 if function == "center" else present.std(ddof=function == "scale")
     return present.mean(), scale
 
 

@@ -66,22 +66,26 @@ class LazySource:
         function = function_name(node)
         if function in _LOGARITHM_BASES:
             return x.log(_LOGARITHM_BASES[function])
+        if function == "log1p":
+            return (x + 1).log()
         if function not in SCALING_FUNCTIONS:
             return getattr(x, function)()  # the parser let only the allowed names through
-        means, sds = self.means_and_sds({"x": x})
+        means, sds = self.means_and_sds({"x": x}, ddof=int(function == "scale"))
         centre = means["x"]
-        scale = sds["x"] if function == "standardize" else 1.0
+        scale = 1.0 if function == "center" else sds["x"]
         self.learned[node] = (centre, scale)
         return (x - centre) / scale
 
-    def means_and_sds(self, expressions: dict[str, nw.Expr]) -> tuple[dict[str, float], dict[str, float]]:
-        """The mean and the SD (divisor n) of each expression, from one pass over the rows."""
+    def means_and_sds(
+        self, expressions: dict[str, nw.Expr], ddof: int = 0
+    ) -> tuple[dict[str, float], dict[str, float]]:
+        """The mean and the SD of each expression, from one pass over the rows."""
         columns = {}
         statistics = {}
         for i, expression in enumerate(expressions.values()):
             columns[f"x{i}"] = expression
             statistics[f"mean{i}"] = nw.col(f"x{i}").mean()
-            statistics[f"sd{i}"] = nw.col(f"x{i}").std(ddof=0)
+            statistics[f"sd{i}"] = nw.col(f"x{i}").std(ddof=ddof)
         result = lazy.collect(self.frame.select(**columns).select(**statistics)).iloc[0]
         means = {name: float(result[f"mean{i}"]) for i, name in enumerate(expressions)}
         sds = {name: float(result[f"sd{i}"]) for i, name in enumerate(expressions)}

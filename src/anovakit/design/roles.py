@@ -16,7 +16,7 @@ MOST_CODES_IN_SAMPLE = SAMPLE_ROWS // 2  # with more distinct numbers, not all o
 _BINARY = 2  # two values give the same fit in either role
 _FEW_CODES = 6  # are groups whenever each repeats
 _SOME_CODES = 12  # are groups if they are also about equally common
-_MOST_WHOLE_CODES = 15  # whole numbers stay in doubt a little longer than others
+_MOST_WHOLE_CODES = 15  # whole numbers from 0 or 1 stay in doubt a little longer than others
 _NEAR_EQUAL_RATIO = 1.25  # of the largest group to the smallest, in a planned design that lost some rows
 # Numbers that occur just once mark a measurement when they exceed both these shares.
 _LONE_SHARE_OF_ROWS = 1 / 4
@@ -24,7 +24,7 @@ _LONE_SHARE_OF_VALUES = 1 / 2
 _NUMBERS_PER_STRAY_WORD = 9  # words in up to a tenth of the rows may be slips
 _MOST_ROWS_PER_MEASUREMENT = 3  # "12 kg" repeats less than this on average; a dose of "5 mg" more
 
-_STARTS_LIKE_A_NUMBER = re.compile(r"\s*[-+−.,]?\d")  # a digit, perhaps after a sign or a decimal mark
+_STARTS_LIKE_A_NUMBER = re.compile(r"\s*[-+−.,$€£¥₩₹]{0,2} ?\d")  # a digit, perhaps after a sign or a decimal mark
 _ZERO_PADDED = "0[0-9]"  # 007 or 01
 
 
@@ -70,7 +70,7 @@ def _role_of_numbers(counts: pd.Series) -> Literal["factor", "covariate", "uncle
     if rarest > 1 and (distinct <= most_groups or are_blocks):
         return "factor"
 
-    most_codes = _MOST_WHOLE_CODES if are_whole else _SOME_CODES
+    most_codes = _MOST_WHOLE_CODES if are_whole and counts.index.min() in (0, 1) else _SOME_CODES
     lone_values = (counts == 1).sum()
     are_mostly_lone = lone_values > max(_LONE_SHARE_OF_ROWS * counts.sum(), _LONE_SHARE_OF_VALUES * distinct)
     if distinct > most_codes or are_mostly_lone:

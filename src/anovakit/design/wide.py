@@ -1,4 +1,4 @@
-"""One row a subject to one row a measurement."""
+"""One row a subject, or one column a group, to one row a measurement."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 import pandas as pd
 
-from ..aliases import Label
+from ..aliases import Array, Label
 from ..errors import AnovakitError, listing
 from ..formula.terms import Formula
 from ..io.carried import carried_notes, carry
@@ -21,8 +21,7 @@ _ROW = "row"  # the name of the subject column, where the table has none
 
 def lengthen(formula: Formula, frame: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, Roles]:
     """The long table that holds the same values, and the roles that describe it."""
-    if formula.outcome is None or len(formula.outcome.columns) != 1:
-        raise AnovakitError('With `wide=`, name the measure before the `~`, as in "score ~ time".')
+    measure = _measure(formula)
     levels = _within_levels(formula, frame.columns, roles)
     _require_a_cell_for_each_column(levels, roles.wide)
     if len({locate(name, frame.columns) for name in roles.wide}) < len(roles.wide):
@@ -33,7 +32,13 @@ def lengthen(formula: Formula, frame: pd.DataFrame, roles: Roles) -> tuple[pd.Da
     kept = [*source_columns(formula.variables.values()), *roles.covariates, *roles.subject]
     columns = {name: pick(frame, name).array.take(wide_row) for name in kept if name not in levels}
     measurements = np.column_stack([as_numbers(pick(frame, name), name) for name in roles.wide])
-    columns[formula.outcome.columns[0]] = measurements.ravel()
+    if not (roles.within or roles.subject) and _are_ragged(measurements):
+        name = next(iter(levels))
+        raise AnovakitError(
+            "The columns in `wide=` end at different rows, so they may be independent groups. If they are, pass "
+            f'`between="{name}"`; if each row is one subject, pass `within="{name}"`.'
+        )
+    columns[measure] = measurements.ravel()
     for position, (name, factor_levels) in enumerate(levels.items()):
         one_subject = [cell[position] for cell in cells]
         columns[name] = pd.Categorical(one_subject * len(frame), categories=factor_levels)
@@ -48,6 +53,35 @@ def lengthen(formula: Formula, frame: pd.DataFrame, roles: Roles) -> tuple[pd.Da
     meanings = tuple((name, tuple(map(label, cell))) for name, cell in zip(roles.wide, cells, strict=True))
     carry(table, [*carried_notes(frame), message("wide", within=tuple(levels), cells=meanings)])
     return table, replace(roles, subject=subject, within=tuple(levels))
+
+
+def _measure(formula: Formula) -> str:
+    if formula.outcome is None or len(formula.outcome.columns) != 1:
+        raise AnovakitError('With `wide=`, name the measure before the `~`, as in "score ~ time".')
+    return formula.outcome.columns[0]
+
+
+def _are_ragged(measurements: Array) -> bool:
+    """Whether values are missing, and only at the ends of the columns."""
+    is_missing = np.isnan(measurements)
+    return bool(np.ptp(is_missing.sum(0)) > 0 and (is_missing[1:] >= is_missing[:-1]).all())
+
+
+def stack_groups(formula: Formula, frame: pd.DataFrame, roles: Roles) -> tuple[pd.DataFrame, Roles]:
+    """One column a group to one row a value. Empty cells only make a column shorter, and so are no lost rows."""
+    measure = _measure(formula)
+    factor = next((name for name in formula.variables if name.casefold() == roles.between.casefold()), None)
+    if factor is None:
+        raise AnovakitError(f'`between="{roles.between}"` is not in the formula. Write "{measure} ~ {roles.between}".')
+    values = np.array([as_numbers(pick(frame, name), name) for name in roles.wide])
+    group, row = np.nonzero(~np.isnan(values))
+    kept = [name for name in (*source_columns(formula.variables.values()), *roles.covariates) if name != factor]
+    columns = {name: pick(frame, name).array.take(row) for name in kept}
+    columns |= {measure: values[group, row], factor: pd.Categorical.from_codes(group, list(roles.wide))}
+    labels = [f"{number} of {roles.wide[code]}" for number, code in zip(frame.index[row], group, strict=True)]
+    table = pd.DataFrame(columns, index=labels)
+    table.attrs.update(frame.attrs)
+    return table, replace(roles, wide=(), between="")
 
 
 def _within_levels(formula: Formula, columns: pd.Index, roles: Roles) -> dict[str, list[Label]]:

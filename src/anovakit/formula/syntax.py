@@ -23,14 +23,14 @@ _TOKEN = re.compile(
       # text in double or single quotes, where a backslash escapes
     | "(?P<double>(?:[^"\\]|\\.)*)"
     | '(?P<single>(?:[^'\\]|\\.)*)'
-    | (?P<symbol>\*\*|[~+\-*/:^|(),=])
+    | (?P<symbol>\*\*|\|\||[~+\-*/:^|(),=])
     )""",
     re.VERBOSE,
 )
 _ESCAPED = re.compile(r"""\\(["'\\])""")  # a backslash before a quotation mark or another backslash
 
 # How tightly each operator holds its operands. As in R, a sign binds less than a power: -x**2 is -(x**2).
-_BINDING = {"=": 1, "|": 2, "+": 3, "-": 3, "*": 4, "/": 4, ":": 5, "**": 7}
+_BINDING = {"=": 1, "|": 2, "||": 2, "+": 3, "-": 3, "*": 4, "/": 4, ":": 5, "**": 7}
 _SIGN_BINDING = 6
 _NO_BINDING = 0
 
@@ -190,10 +190,7 @@ class _Parser:
                 return Node("number", token.value, token.start, token.end)
             case "text":
                 return Node("text", token.value, token.start, token.end)
-        problem = "The formula needs a column name here."
-        if token.kind == "|":  # the second bar of lme4's (x || id)
-            problem += " For uncorrelated random effects write (1|id) + (0 + x|id)."
-        raise complaint(self.text, token, problem)
+        raise complaint(self.text, token, "The formula needs a column name here.")
 
     def call(self, function: Token) -> Node:
         self.expect("(")

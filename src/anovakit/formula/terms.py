@@ -154,6 +154,12 @@ def _crossed_up_to(terms: list[_NameSet], order: int) -> list[_NameSet]:
     return sorted(result, key=len)
 
 
+def _uncorrelated(term: RandomTerm) -> list[RandomTerm]:
+    """(x||id) = (1|id) + (0 + x|id)"""
+    intercepts = [RandomTerm(term.group, True, ())] if term.intercept else []
+    return intercepts + [RandomTerm(term.group, False, (slope,)) for slope in term.slopes]
+
+
 class _Algebra:
     """Expands trees to terms, and keeps the variables that it meets in the order typed."""
 
@@ -172,6 +178,8 @@ class _Algebra:
         if node.kind == "(" and node.args[0].is_binary("|"):
             effects, groups = node.args[0].args
             return _Sum(random=self.random_terms(effects, groups))
+        if node.kind == "(" and node.args[0].is_binary("||"):
+            return _Sum(random=[part for term in self.random_terms(*node.args[0].args) for part in _uncorrelated(term)])
         if node.kind in ("(", "+"):
             return self.expand(node.args[0])
         if node.kind == "-" and node.args[0].kind == "number":  # a leading -1
@@ -193,7 +201,7 @@ class _Algebra:
 
     def apply(self, left: _Sum, symbol: str, operand: Node, chain: Node) -> _Sum:
         """One operator of `chain`, between what came before it and its right operand."""
-        if symbol in ("|", "="):
+        if symbol in ("|", "||", "="):
             fix = "A random term is written in parentheses: (1|block)."
             raise complaint(self.text, chain, f"`{symbol}` cannot stand here. {fix}")
         if symbol == "**":

@@ -8,7 +8,19 @@ from typing import TypeVar
 from .. import limits
 from .syntax import Node, complaint
 
-FUNCTIONS = ("I", "log", "log2", "log10", "sqrt", "exp", "abs", "center", "standardize")
+FUNCTIONS = ("I", "log", "log2", "log10", "log1p", "sqrt", "exp", "abs", "center", "standardize", "scale")
+_SYNONYMS = {"factor": "C", "as.factor": "C", "as_factor": "C", "ordered": "C"}
+# What R's other spellings are here.
+_EQUIVALENTS = {
+    "Error": 'For repeated measures pass `subject="id"` and `within=`; for a split plot write + (1|block/plot).',
+    "cbind": "For several outcomes use `anova_many`, and for repeated ones `wide=`.",
+    "relevel": "For another reference level use `report.coefficients_as(...)`, or make the column a Categorical.",
+    "interaction": "Write a:b.",
+    "offset": "Subtract it from the outcome: I(y - x) ~ ...",
+    "as.numeric": "Name the column in `covariates=`, or use `regress`.",
+    "us": 'For an unstructured covariance pass `subject="id"` and `missing="model"`.',
+    **dict.fromkeys(("ns", "bs", "s", "rcs"), "For a curve write poly(x, 3)."),
+}
 _OPERATORS: dict[str, Callable] = {
     "+": operator.add,
     "-": operator.sub,
@@ -56,11 +68,13 @@ def function_name(node: Node) -> str:
     """The function that a node calls, without the `np.` that patsy's users write; "" if it is no call."""
     if node.kind != "call":
         return ""
-    return node.value.removeprefix("np.").removeprefix("numpy.")
+    return _SYNONYMS.get(node.value) or node.value.removeprefix("np.").removeprefix("numpy.")
 
 
 def variable(text: str, node: Node) -> Variable:
     """The variable of a name or call in the formula `text`, checked against the allowed functions."""
+    if node.kind == "name" and (node.value == "." or "%in%" in node.value):
+        raise complaint(text, node, "Name each predictor, and for b %in% a write a / b.")
     if node.kind == "name":
         return column(node.value)
     if function_name(node) == "C":
@@ -111,6 +125,8 @@ def _checked_columns(text: str, node: Node) -> list[str]:
     """The columns of an expression, each of whose parts must be something that `evaluate` knows."""
     if node.kind == "name":
         return [node.value]
+    if function_name(node) in _EQUIVALENTS:
+        raise complaint(text, node, f"`{node.value}()` is R's. {_EQUIVALENTS[node.value]}")
     if node.kind == "call" and function_name(node) not in FUNCTIONS:
         allowed = ", ".join((*FUNCTIONS, "poly", "C", "Q"))
         fix = "If this is a column name, put it in backticks."

@@ -13,7 +13,7 @@ from pandas.api import types
 from .. import limits
 from ..aliases import Array, Label
 from ..errors import AnovakitError, listing, unknown
-from .carried import FROM_FILE, VALUE_CODES
+from .carried import FROM_FILE
 from .label_order import in_reading_order, natural_key
 from .spelling import Spelling, embedded_numbers, spelling
 
@@ -27,6 +27,12 @@ _DATE_OR_COMPLEX_KINDS = "Mmc"
 _LEVEL_DIGITS = 12  # significant digits, so that 0.1 + 0.2 and 0.3 are one level
 # Pairs of one letter, in lower case: aa, a/a, aabb, "aa bb". In AA and Aa the case carries the meaning.
 _GENOTYPE = re.compile(r"(?:([a-z])[ /]?\1[ /;]?)+")
+
+
+class CodedLabel(str):
+    """A value label of an SPSS or Stata file. As a category it takes its number through any merge or filter."""
+
+    code: float | str
 
 
 def tidy(name: object) -> str:
@@ -100,10 +106,9 @@ def as_numbers(column: pd.Series, name: str) -> Array:
 
 def _without_value_labels(column: pd.Series) -> pd.Series:
     """The numbers behind the labels of an SPSS or Stata column; any other Categorical as it is."""
-    # Codes are known by their labels and not by the column's name, so that they survive a renaming.
-    codings = [coding for coding in column.attrs.get(VALUE_CODES, ()) if list(coding) == list(column.cat.categories)]
-    if codings and all(coding == codings[0] for coding in codings):
-        return column.astype(object).map(codings[0])
+    categories = column.cat.categories
+    if all(isinstance(level, CodedLabel) for level in categories):
+        return column.astype(object).map({level: level.code for level in categories})
     return column
 
 

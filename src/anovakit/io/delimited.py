@@ -1,190 +1,195 @@
-"""A delimited text file to a grid of text cells, numbered by line."""
+"""A delimited text file to its layout and its columns of cells."""
 
 import csv
-import io
-import re
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
-from pathlib import Path
+from typing import IO
 
+import numpy as np
 import pandas as pd
 
+from ..aliases import Array
 from ..errors import AnovakitError
-from ..message import Message, message
+from .cells import Cells, Distinct, cells_of, is_empty, plain_numbers
+from .dialect import Dialect, dialect_of
+from .layout import HEAD_ROWS, Layout, layout_of
+from .sheet import Sheet
+from .spelling import MISSING_NUMBERS
 
-QUOTED_NA = "\ue000"  # stands for a quoted "NA", which R writes for a label and never for a missing value
-
-_ENCODINGS = ["utf-8", "euc_kr", "cp1252", "cp949"]  # each is stricter than the next
-_BYTE_ORDER_MARK = "\ufeff"
-_DOS_END_OF_FILE = "\x1a"
-_SEPARATORS = ",;\t|"
-_SAMPLE_LINES = 60  # decide the dialect
-_SAMPLE_CHARACTERS = 5_000_000  # hold those lines even in a very wide file, without a copy of all its text
-_SNIFFED_CHARACTERS = 200_000  # the sniffer parses its sample once for each dialect that it tries
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[ \t]*(?=[\r\n])')  # a first line such as sep=;
-_QUOTED_FIELD = re.compile(r'"[^"]*"')
+# A longer file goes through pandas' parser. The same rules then type its cells, so its meaning is the same.
+SHORT_ROWS = 1_000
+_BLOCK = 1 << 18  # characters
+_LONG_TEXT = 40  # characters, which no id or date has
+_STUB = 3  # leading columns, in which a summary row has its label
 
 
-@dataclass(frozen=True)
-class Dialect:
-    """What was learnt about a text file in splitting it into cells."""
-
-    sep: str
-    field_counts: list[int]  # of each of the first lines; 0 for an empty one
-    notes: list[Message]
-
-
-def read_grid(path: Path, encoding: str | None, sep: str | None) -> tuple[pd.DataFrame, Dialect]:
-    """Split a file into cells. The encoding and separator are worked out unless they are given."""
-    text, notes = _decode(path, encoding)
-    hint = _EXCEL_HINT.match(text)
-    if hint:
-        sep = sep or hint[1]
-        text = text[hint.end() :]  # its line break stays, so that rows keep their numbers
-    first_lines = list(islice(io.StringIO(text[:_SAMPLE_CHARACTERS], newline=None), _SAMPLE_LINES))
-    sep = _guess_separator(first_lines) if sep is None else _checked_separator(sep)
-    if '"NA"' in text and _has_bare_field(first_lines, sep):
-        text = _mark_quoted_na(text, sep)
+def read_sheet(text: IO[str], name: str, sep: str | None, skipped: list[int], wanted: Collection[str]) -> Sheet:
+    dialect = dialect_of(list(islice(text, HEAD_ROWS)), sep)
     try:
-        field_counts = [len(row) for row in csv.reader(first_lines, delimiter=sep, skipinitialspace=sep != " ")]
-        width = max(field_counts, default=0)
-        cells = _split(text, sep, width)
-    except (pd.errors.ParserError, pd.errors.EmptyDataError, csv.Error) as error:
+        records = list(islice(_records(text, dialect), SHORT_ROWS + 1))
+        grid = _padded(records)
+        layout = layout_of(grid, name, skipped, wanted)
+        layout = _matched_to_fields(layout, grid, records, dialect, name)
+        if len(records) > SHORT_ROWS:
+            columns = _long_columns(text, dialect, grid, layout, wanted)
+        else:
+            columns = {i: cells_of(cells) for i, cells in enumerate(grid[layout.first_row :].T)}
+    except (pd.errors.ParserError, csv.Error) as error:
         cause = str(error).split("error: ")[-1].strip()
         raise AnovakitError(
-            f"{path.name} is not a regular table ({cause}). Check that line for a stray {sep!r} or quotation mark."
+            f"{name} is not a regular table ({cause}). Check it for a stray {dialect.sep!r} or quotation mark."
         ) from None
-    if '"' in text and len(cells) < _count_lines(text):
-        _refuse_swallowed_rows(cells, path.name, sep, width)
-    return cells, Dialect(sep, field_counts, notes)
+    _refuse_swallowed_rows(columns, layout, len(records[layout.header_row]), dialect, name)
+    _refuse_extra_fields(columns, layout, max(len(records[layout.header_row]), max(layout.names) + 1), dialect, name)
+    return Sheet(name, layout, columns, grid[layout.first_row :][:HEAD_ROWS], dialect.sep)
 
 
-def _decode(path: Path, encoding: str | None) -> tuple[str, list[Message]]:
-    """The file's text, and a note if its encoding had to be guessed."""
-    from bs4.dammit import UnicodeDammit
+def _blocks(text: IO[str], dialect: Dialect) -> Iterator[str]:
+    """The file from its start, in whole lines."""
+    text.seek(0)
+    if dialect.has_hint:
+        text.readline()
+        yield "\n"  # so that rows keep their numbers
+    while block := text.read(_BLOCK):
+        yield dialect.prepared(block + text.readline())
 
-    raw = path.read_bytes()
+
+def _records(text: IO[str], dialect: Dialect) -> Iterator[list[str]]:
+    lines = (f"{line}\n" for block in _blocks(text, dialect) for line in block.removesuffix("\n").split("\n"))
+    # The reader closes an open quotation mark at the end without a word; this last line shows whether it had to.
+    reader = csv.reader(
+        (line for part in (lines, ["\ue001"]) for line in part), delimiter=dialect.sep, skipinitialspace=True
+    )
+    for record in reader:
+        if record == ["\ue001"]:
+            return
+        if record and record[-1].endswith("\ue001"):
+            raise csv.Error("it ends inside a quoted value")
+        yield record
+
+
+def _padded(records: list[list[str]]) -> Array:
+    grid = np.full((len(records), max(map(len, records), default=0)), "", dtype=object)
+    for row, record in zip(grid, records, strict=True):
+        row[: len(record)] = record
+    return grid
+
+
+class _Stream:
+    """What pandas reads from. A first line of empty fields makes it expect that many in every row."""
+
+    def __init__(self, blocks: Iterable[str], first_line: str) -> None:
+        self._blocks = iter(blocks)
+        self._pending = first_line
+        self.lines = 0
+
+    def read(self, size: int = -1) -> str:
+        block = next(self._blocks, "")
+        self.lines += block.count("\n") + (block[-1:] not in ("", "\n"))
+        block, self._pending = self._pending + block, ""
+        return block
+
+    def __iter__(self) -> Iterator[str]:
+        return (line for block in iter(self.read, "") for line in block.splitlines(keepends=True))
+
+
+def _long_columns(
+    text: IO[str], dialect: Dialect, grid: Array, layout: Layout, wanted: Collection[str]
+) -> dict[int, Cells]:
+    """Columns that start as plain measurements are parsed as floats, and the others by their distinct cells."""
+    head = grid[layout.first_row :]
+    needed = layout.positions_of(wanted)
+    kinds: dict[int, str] = {}
+    for position, cells in enumerate(head.T):
+        is_measurement = plain_numbers(cells) is not None and any("." in cell for cell in cells)
+        is_spare = needed is not None and position not in needed
+        is_remark = is_spare and len("".join(cells)) > _LONG_TEXT * len(cells)
+        if not (is_remark or (is_spare and is_measurement and position >= _STUB)):
+            kinds[position] = "float64" if is_measurement else "object"
+    kinds[grid.shape[1]] = "object"  # one to spare, so that a row with a field too many is seen
     try:
-        if encoding:
-            raw = raw.decode(encoding).encode()
-        decoded = UnicodeDammit(raw, user_encodings=_ENCODINGS)
-    except (LookupError, UnicodeError) as error:
-        raise AnovakitError(f"{path.name} cannot be read as {encoding}: {error}. Name another `encoding=`.") from None
-    text = decoded.unicode_markup
-    if text is None or "\0" in text:
-        raise AnovakitError(
-            f"{path.name} is not text in an encoding that can be recognised. If it is a workbook or an SPSS or "
-            'Stata file, give it its own suffix; otherwise name the encoding, as in `encoding="utf-16-le"`.'
-        )
-    notes = []
-    guess = decoded.original_encoding
-    if guess and not guess.startswith("utf"):  # text in another encoding is hardly ever valid UTF
-        notes.append(message("encoding", encoding=guess))
-    return text.lstrip(_BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE), notes
+        columns, is_line_by_line = _parsed(text, dialect, kinds, layout.first_row)
+    except ValueError:  # a later cell is no plain number
+        columns, is_line_by_line = _parsed(text, dialect, dict.fromkeys(kinds, "object"), layout.first_row)
+    if not is_line_by_line and len(kinds) <= grid.shape[1]:  # a column that was left out may have swallowed rows
+        columns, _ = _parsed(text, dialect, dict.fromkeys(range(grid.shape[1] + 1), "object"), layout.first_row)
+    return columns
 
 
-def _guess_separator(lines: list[str]) -> str:
-    content = "".join(line for line in lines if line.strip() and not line.startswith("#"))
-    sample = content[:_SNIFFED_CHARACTERS]
-    candidates = [sep for sep in _SEPARATORS if sep in sample] or [","]
-    if len(candidates) == 1:
-        return candidates[0]
-    import clevercsv  # a fifth of a second, so only where there is a choice
-
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=candidates)
-    if dialect and dialect.delimiter:
-        return dialect.delimiter
-    return candidates[0]
-
-
-def _checked_separator(sep: object) -> str:
-    if sep == "\\t":  # a tab as it arrives from a shell
-        return "\t"
-    if not isinstance(sep, str) or len(sep) != 1:
-        raise AnovakitError(f'`sep` is one character, such as ";", not {sep!r}.')
-    return sep
-
-
-def _has_bare_field(lines: list[str], sep: str) -> bool:
-    """Whether some field stands without quotes. Where every field has them, they say nothing about "NA"."""
-    mark = re.escape(sep)
-    quotes_emptied = _QUOTED_FIELD.sub('"', "".join(lines))
-    bare_field = rf'(?m)(^|{mark})[^"{mark}\n]+({mark}|$)'  # no quotation mark from one separator to the next
-    return re.search(bare_field, quotes_emptied) is not None
-
-
-def _mark_quoted_na(text: str, sep: str) -> str:
-    """Put a stand-in for each field that is "NA" in quotes, since the parser drops the quotes."""
-    within_field = rf"[^{re.escape(sep)}\n\r]"
-    return re.sub(rf'(?<!{within_field})"NA"(?!{within_field})', QUOTED_NA, text)
-
-
-def _split(text: str, sep: str, width: int) -> pd.DataFrame:
-    """Every cell as text, and every line as a row that is numbered from 1."""
-    cells = pd.read_csv(
-        io.BytesIO(text.encode()),
-        sep=sep,
-        engine="c" if sep.isascii() else "python",  # pandas warns if it must switch to the second by itself
-        header=None,
-        names=range(width + 1),  # one to spare, so that a later row with a field too many gets our own error
-        dtype=str,
-        na_filter=False,
+def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: int) -> tuple[dict[int, Cells], bool]:
+    """The columns from `first_row` on, and whether each line was a row."""
+    width = max(kinds) + 1
+    stream = _Stream(_blocks(text, dialect), dialect.sep.join(map(str, range(width))) + "\n")
+    table = pd.read_csv(
+        stream,  # type: ignore[call-overload, unused-ignore]
+        sep=dialect.sep,
+        engine="c" if dialect.sep.isascii() else "python",  # pandas warns if it must switch to the second by itself
+        skiprows=range(1, first_row + 1),
+        usecols=list(kinds),
+        index_col=False,
+        dtype={str(position): kind for position, kind in kinds.items()},
+        keep_default_na=False,
+        na_values={str(position): MISSING_NUMBERS for position, kind in kinds.items() if kind == "float64"},
         skip_blank_lines=False,
         skipinitialspace=True,
     )
-    return cells.fillna("").set_axis(cells.index + 1)
+    columns: dict[int, Cells] = {}
+    for position, kind in kinds.items():
+        column = table[str(position)]
+        if kind == "float64":
+            columns[position] = column.to_numpy()
+        else:  # a code of -1, for a field that is not there, picks the empty cell
+            codes, values = pd.factorize(column.to_numpy())
+            columns[position] = Distinct.of(np.append(values, ""), codes)
+    return columns, stream.lines == first_row + len(table)
 
 
-def _count_lines(text: str) -> int:
-    breaks = text.count("\n")
-    return breaks if text.endswith("\n") else breaks + 1
-
-
-def _refuse_swallowed_rows(grid: pd.DataFrame, file_name: str, sep: str, width: int) -> None:
+def _refuse_swallowed_rows(columns: dict[int, Cells], layout: Layout, width: int, dialect: Dialect, name: str) -> None:
     """Two stray quotation marks, as for inches or ditto, make one value of all the rows between them."""
-    for (row, _), cell in grid.stack().items():
-        if "\n" not in cell:
+    for position, cells in columns.items():
+        if not isinstance(cells, Distinct):
             continue
-        # A comment on several lines does not hold a whole row's separators for each of its line breaks.
-        separators = cell.count(sep)
-        if separators > 0 and separators == cell.count("\n") * (width - 1):
-            raise AnovakitError(
-                f"A quotation mark in row {row} of {file_name} opens a value that runs over the next rows, which "
-                'would be lost. Remove it, or write it twice ("") inside a quoted value.'
-            )
+        for code, cell in enumerate(cells.values):
+            if dialect.sep in cell and _holds_rows(cell, position, width, dialect.sep):
+                row = layout.first_row + 1 + np.argmax(cells.codes == code)
+                raise AnovakitError(
+                    f"A quotation mark in row {row} of {name} opens a value that runs over the next rows, which "
+                    'would be lost. Remove it, or write it twice ("") inside a quoted value.'
+                )
 
 
-def match_names_to_fields(grid: pd.DataFrame, header_at: int, dialect: Dialect, file_name: str) -> pd.DataFrame:
-    """The trimmed grid, once it is sure that its header has a name for each field and no more."""
-    header_line = grid.index[header_at]  # counted from 1
-    header = grid.iloc[header_at]
-    body = grid.iloc[header_at + 1 :]
-    body_counts = [count for count in dialect.field_counts[header_line:] if count]
-    if not body_counts:
-        return grid
+def _holds_rows(cell: str, position: int, width: int, sep: str) -> bool:
+    """Whether its lines finish one row, hold whole ones, and run in the last up to the cell's own column."""
+    first, *others = [line.count(sep) for line in cell.split("\n")]
+    expected = [*[width - 1] * (len(others) - 1), position]
+    return first == width - 1 - position and others == expected and any(map(str.isdigit, cell))
 
-    name_count = int(header.index[header != ""][-1]) + 1
-    if max(body_counts) < name_count:
+
+def _matched_to_fields(layout: Layout, grid: Array, records: list[list[str]], dialect: Dialect, name: str) -> Layout:
+    """Once it is sure that the header has no more names than the rows have fields."""
+    header = [cell.strip() for cell in records[layout.header_row]]
+    field_counts = {len(record) for record in records[layout.first_row :] if record}
+    name_count = max(position for position, cell in enumerate(header) if cell) + 1
+    if field_counts and max(field_counts) < name_count:
         raise AnovakitError(
-            f"The header of {file_name} has {name_count} names, but the rows have {max(body_counts)} fields, so names "
+            f"The header of {name} has {name_count} names, but the rows have {max(field_counts)} fields, so names "
             f"cannot be matched to columns. Put a name that contains {dialect.sep!r} in double quotes, or remove the "
             "extra names."
         )
-
-    past_header = body.columns >= dialect.field_counts[header_line - 1]
-    is_too_long = (body.loc[:, past_header] != "").any(axis=1)
-    if not is_too_long.any():
-        return grid
     # R's write.table gives its row numbers no name. With commas, the extra field may be half of a decimal.
-    if dialect.sep != "," and set(body_counts) == {name_count + 1} and _counts_rows(body.iloc[:, 0]):
-        grid = grid.copy()
-        grid.iloc[header_at] = ["", *header.iloc[:-1]]
-        return grid
-    raise AnovakitError(
-        f"Row {is_too_long.idxmax()} of {file_name} has more fields than the header, on row {header_line}, has names "
-        f"({name_count}). Put values that contain {dialect.sep!r} in double quotes, or name every column."
-    )
+    first_cells = grid[layout.first_row :, 0].tolist()
+    counts_rows = first_cells == [str(number) for number in range(1, len(first_cells) + 1)]
+    if dialect.sep != "," and field_counts == {len(header) + 1} and counts_rows:
+        return layout._replace(names=dict(enumerate(["", *header])))
+    return layout._replace(names={position: text for position, text in layout.names.items() if position < len(header)})
 
 
-def _counts_rows(cells: pd.Series) -> bool:
-    return cells.tolist() == [str(number) for number in range(1, len(cells) + 1)]
+def _refuse_extra_fields(columns: dict[int, Cells], layout: Layout, width: int, dialect: Dialect, name: str) -> None:
+    for position, cells in columns.items():
+        if position >= width and position not in layout.aside:
+            rows = layout.first_row + 1 + np.flatnonzero(~is_empty(cells))
+            if len(rows := np.setdiff1d(rows, layout.skipped)):
+                raise AnovakitError(
+                    f"Row {rows[0]} of {name} has more fields than the header, on row {layout.header_row + 1}, has "
+                    f"names ({width}). Put values that contain {dialect.sep!r} in double quotes, or name every column."
+                )

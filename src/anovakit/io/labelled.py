@@ -1,4 +1,4 @@
-"""SPSS and Stata files, whose numbers may carry value labels."""
+"""SPSS, Stata and SAS files, whose numbers may carry value labels."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,9 +7,12 @@ from typing import TypeAlias
 import pandas as pd
 
 from ..message import message
-from .carried import VALUE_CODES, carry
-from .columns import label, tidy
+from .carried import carry
+from .columns import CodedLabel, label, tidy
 from .sheet import numbers_if_all
+from .spelling import looks_like_number
+
+READERS = {".sav": "sav", ".zsav": "sav", ".por": "por", ".dta": "dta", ".sas7bdat": "sas7bdat", ".xpt": "xport"}
 
 _Code: TypeAlias = float | str
 
@@ -18,28 +21,34 @@ def read_table(file: Path, encoding: str | None) -> pd.DataFrame:
     """Rows numbered from 1. User-missing codes become NaN, and a fully labelled column a Categorical."""
     import pyreadstat
 
-    reader = pyreadstat.read_dta if file.suffix.lower() == ".dta" else pyreadstat.read_sav
+    reader = getattr(pyreadstat, f"read_{READERS[file.suffix.lower()]}")
     frame: pd.DataFrame
-    frame, metadata = reader(str(file), encoding=encoding)
+    frame, metadata = reader(str(file), **({"encoding": encoding} if encoding else {}))
     frame.index += 1
-    codings = []
     notes = []
     for name in frame.columns:
         value_labels = metadata.variable_value_labels.get(name, {})
         codes = sorted(set(frame[name].dropna()) - {""})
         labels = {code: tidy(value_labels[code]) for code in codes if code in value_labels}
         if labels and len(labels) == len(codes):
-            labels = _told_apart(labels)
-            frame[name] = pd.Categorical(frame[name].map(labels), categories=list(labels.values()))
-            codings.append({text: code for code, text in labels.items()})
+            positions = pd.Index(codes).get_indexer(frame[name])
+            frame[name] = pd.Categorical.from_codes(positions, pd.Index(_categories(_told_apart(labels)), dtype=object))
         elif labels:  # a scale with only its ends labelled, or a code for "refused": the numbers stay
             meanings = [f"{label(code)} = {text}" for code, text in labels.items()]
             notes.append(message("some_labels", name=name, labels=meanings))
         elif pd.api.types.infer_dtype(frame[name]) == "string":
             frame[name] = numbers_if_all(frame[name])
-    if codings:
-        frame.attrs[VALUE_CODES] = codings
     return carry(frame, notes)
+
+
+def _categories(labels: Mapping[_Code, str]) -> list[str]:
+    """Labels that are numbers themselves mean those numbers, wherever the table goes."""
+    if all(map(looks_like_number, labels.values())):
+        return list(labels.values())
+    categories = [CodedLabel(text) for text in labels.values()]
+    for category, code in zip(categories, labels, strict=True):
+        category.code = code
+    return [*categories]
 
 
 def _told_apart(labels: Mapping[_Code, str]) -> dict[_Code, str]:

@@ -1,9 +1,10 @@
-"""Data that should stay in its engine: a lazy frame, or a file too large to load."""
+"""Data that should stay in its engine: a lazy frame, or a Parquet file too large to load."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ import pandas as pd
 
 from ..aliases import Data
 from ..errors import AnovakitError
+from .columns import tidy
 from .foreign import engine_errors
 from .read import PARQUET, as_frame, existing
 
@@ -19,24 +21,25 @@ if TYPE_CHECKING:  # a pandas user never pays for these imports
     import duckdb
     import narwhals as nw
 
-# Up to these sizes a file is loaded, which allows the checks and tests that need the rows.
-LARGE_CSV = 250_000_000  # bytes
-LARGE_PARQUET = 10_000_000  # rows
-
-_DELIMITED = (".csv", ".tsv", ".txt")
+LARGE_PARQUET = 10_000_000  # rows. Up to here a file is loaded, which allows the checks and tests that need the rows
 _QUOTED_CHARACTERS = 200  # of DuckDB's error, which goes on to list every option of its reader
 
 
-def as_lazy(data: Data, files: bool = True) -> nw.LazyFrame | None:
+@contextmanager
+def as_lazy(data: Data, wanted: Collection[str], files: bool = True) -> Iterator[nw.LazyFrame | None]:
     """A narwhals LazyFrame, or None for data that is best handled in memory, as a path is without `files`."""
     if isinstance(data, pd.DataFrame | Mapping):
-        return None
-    if not isinstance(data, str | os.PathLike):
-        return _wrap_if_lazy(data)
-    if not files or not find_spec("duckdb"):
-        return None
-    relation = _scan_if_large(existing(data))
-    return None if relation is None else _wrap_if_lazy(relation)
+        yield None
+    elif not isinstance(data, str | os.PathLike):
+        yield _wrap_if_lazy(data)
+    elif files and existing(data).suffix.lower() in PARQUET and find_spec("duckdb"):
+        import duckdb
+
+        with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:  # it downloads nothing
+            relation = _scan_if_large(connection, existing(data), wanted)
+            yield None if relation is None else _wrap_if_lazy(relation)
+    else:
+        yield None
 
 
 def collect(query: nw.LazyFrame) -> pd.DataFrame:
@@ -55,29 +58,41 @@ def _wrap_if_lazy(native: object) -> nw.LazyFrame | None:
     return frame if isinstance(frame, nw.LazyFrame) else None
 
 
-def _scan_if_large(file: Path) -> duckdb.DuckDBPyRelation | None:
-    suffix = file.suffix.lower()
-    is_large_text = suffix in _DELIMITED and file.stat().st_size > LARGE_CSV
-    if suffix not in PARQUET and not is_large_text:
-        return None
+def _scan_if_large(
+    connection: duckdb.DuckDBPyConnection, file: Path, wanted: Collection[str]
+) -> duckdb.DuckDBPyRelation | None:
     import duckdb
 
-    connection = duckdb.connect(config={"autoinstall_known_extensions": False})  # reading a file downloads nothing
     connection.execute("SET enable_progress_bar = false")
-    pattern = _literal_pattern(file)
     try:
-        if is_large_text:
-            return connection.read_csv(
-                pattern,
-                na_values=["", "NA", "#N/A"],
-                allow_quoted_nulls=False,  # a quoted "NA" is a label
-                auto_type_candidates=["DOUBLE", "VARCHAR"],  # so that yes and no stay labels
-            )
-        relation = connection.read_parquet(pattern)
-        return relation if relation.shape[0] > LARGE_PARQUET else None
+        relation = connection.read_parquet(_literal_pattern(file), hive_partitioning=False)
+        if relation.shape[0] <= LARGE_PARQUET:
+            return None
+        ordered = ", ".join(_as_enums(file, wanted))
+        return relation.project(f"* REPLACE ({ordered})") if ordered else relation
     except duckdb.Error as error:
         cause = " ".join(str(error).split())[:_QUOTED_CHARACTERS]
         raise AnovakitError(f"{file.name} cannot be read ({cause}). Check that it is whole.") from None
+
+
+def _as_enums(file: Path, wanted: Collection[str]) -> Iterator[str]:
+    """SQL that gives each Categorical of text its order back, which DuckDB does not read."""
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    names = {tidy(name).casefold() for name in wanted}
+    with parquet.ParquetFile(file) as table:
+        for field in table.schema_arrow:
+            if pa.types.is_dictionary(field.type) and tidy(field.name).casefold() in names:
+                batches = table.iter_batches(1 << 22, columns=[field.name])
+                levels = dict.fromkeys(level for batch in batches for level in batch[0].dictionary.to_pylist())
+                column = _quoted(field.name, '"')
+                listed = ", ".join(_quoted(str(level), "'") for level in levels)
+                yield f"CAST({column} AS ENUM({listed})) AS {column}"
+
+
+def _quoted(text: str, mark: str) -> str:
+    return mark + text.replace(mark, 2 * mark) + mark
 
 
 def _literal_pattern(file: Path) -> str:

@@ -6,26 +6,29 @@ from contextlib import contextmanager
 from hashlib import sha256
 from numbers import Integral
 from pathlib import Path
+from typing import IO, cast
 
 import pandas as pd
 
 from ..aliases import Data, FilePath
 from ..errors import AnovakitError, listing, one_of, optional
-from . import delimited, foreign, labelled, layout, workbook
+from ..message import Message
+from . import delimited, foreign, labelled, text_source, workbook
 from .carried import FROM_FILE, SOURCE, carry
-from .sheet import typed_table
+from .sheet import Sheet, typed_table
 from .spelling import DecimalMark
 
 PARQUET = (".parquet", ".pq")
-_WORKBOOKS = (".xlsx", ".xlsm")
-_LABELLED = (".sav", ".zsav", ".dta")
+_ARROW = (*PARQUET, ".feather", ".arrow")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 # An unknown suffix is taken for delimited text, so these are refused by name.
-_UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".json", ".rds", ".rdata", ".zip", ".gz", ".docx", ".pdf")
+_UNSUPPORTED = (".numbers", ".json", ".rds", ".rdata", ".docx", ".pdf")
+_GROUPS = "If each is an independent group, list them in `wide=` and name their factor in `between=`."
 _QUOTED_CHARACTERS = 200  # of a path that leads nowhere, which may be a whole table passed as text
 
 
 def read(
-    path: FilePath,
+    path: FilePath | IO,
     *,
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -33,12 +36,12 @@ def read(
     decimal: DecimalMark | None = None,
     skip_rows: int | Iterable[int] = (),
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel, SPSS, Stata or Parquet file.
+    """Read a text file, a workbook, or an SPSS, Stata, SAS, Parquet or Feather file.
 
     The encoding, separator, decimal mark and header row are found from the file.
 
     Args:
-        path: the file. Its suffix tells its format.
+        path: the file, whose suffix tells its format; or an open stream of delimited text.
         sheet: a workbook's sheet, by name or by position from 0.
         encoding: of a text file, such as "cp1252".
         sep: the separator of fields.
@@ -56,13 +59,13 @@ def read(
     [['None', 4.5], ['Low', nan]]
     """
     frame = read_numbered(path, sheet=sheet, encoding=encoding, sep=sep, decimal=decimal, skip_rows=skip_rows)
-    if Path(path).suffix.lower() in PARQUET:  # which stores an index of its own
+    if isinstance(path, str | os.PathLike) and Path(path).suffix.lower() in _ARROW:  # which stores an index of its own
         return frame
     return frame.reset_index(drop=True)
 
 
 def read_numbered(
-    path: FilePath,
+    path: FilePath | IO,
     *,
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -75,25 +78,30 @@ def read_numbered(
 
     `wanted` holds the column names that the analysis needs, which show where the header is.
     """
-    file = existing(path)
-    suffix = file.suffix.lower()
+    file = cast(IO, path) if hasattr(path, "read") else existing(cast(FilePath, path))
+    name = file.name if isinstance(file, Path) else "The input"
+    suffix = Path(name).suffix.lower()
     if suffix in _UNSUPPORTED:
-        raise AnovakitError(f"{suffix} files are not read. Save {file.name} as .csv, .xlsx, .sav, .dta or .parquet.")
+        raise AnovakitError(f"{suffix} files are not read. Save {name} as .csv, .xlsx, .sav, .dta or .parquet.")
     if decimal is not None:
         one_of("decimal mark", decimal, ".,")
     skipped = _row_numbers(skip_rows)
     if sheet is not None and suffix not in _WORKBOOKS:
-        raise AnovakitError(f"{file.name} is no workbook, so it has no sheets. Leave `sheet` out.")
+        raise AnovakitError(f"{name} is no workbook, so it has no sheets. Leave `sheet` out.")
 
-    if suffix in PARQUET:
-        frame = _read_parquet(file, skipped)
-    elif suffix in _LABELLED:
-        frame = _read_labelled(file, encoding, skipped)
-    elif suffix in _WORKBOOKS:
-        frame = _read_workbook(file, sheet, decimal, skipped, wanted)
-    else:
-        frame = _read_delimited(file, encoding, sep, decimal, skipped, wanted)
-    frame.attrs[SOURCE] = fingerprint(file)
+    with _reader_errors(name):
+        if not isinstance(file, Path) or suffix not in (*_ARROW, *labelled.READERS, *_WORKBOOKS):
+            with text_source.decoded(file, name, encoding) as (text, notes):
+                cells = delimited.read_sheet(text, name, sep, skipped, wanted)
+            frame = _typed(cells, decimal, wanted, notes)
+        elif suffix in _WORKBOOKS:
+            frame = _typed(workbook.read_sheet(file, sheet, skipped, wanted), decimal, wanted, [])
+        elif suffix in _ARROW:
+            frame = _read_arrow(file, skipped)
+        else:
+            frame = labelled.read_table(file, encoding).drop(index=skipped, errors="ignore")
+    if isinstance(file, Path):
+        frame.attrs[SOURCE] = fingerprint(file)
     return frame
 
 
@@ -133,78 +141,42 @@ def _row_numbers(skip_rows: int | Iterable[int] | None) -> list[int]:
 
 
 @contextmanager
-def _reader_errors(file: Path) -> Iterator[None]:
+def _reader_errors(name: str) -> Iterator[None]:
     """Turn whatever a library raises for a damaged file into our error. Each library has its own."""
     try:
         yield
     except AnovakitError:
         raise
     except Exception as error:
-        kind = file.suffix.lower() or "text"
+        kind = Path(name).suffix.lower() or "text"
         raise AnovakitError(
-            f"{file.name} cannot be read as a {kind} file ({error}). Check that it is whole, "
+            f"{name} cannot be read as a {kind} file ({error}). Check that it is whole, "
             "not locked or protected, and that its suffix tells its format."
         ) from None
 
 
-def _read_parquet(file: Path, skipped: list[int]) -> pd.DataFrame:
-    with _reader_errors(file):
-        optional("pyarrow", "pyarrow", "Reading Parquet")
-        frame = pd.read_parquet(file)
-    if not skipped:
-        return frame
-    row_numbers = pd.RangeIndex(1, len(frame) + 1)
-    return frame[~row_numbers.isin(skipped)]
+def _read_arrow(file: Path, skipped: list[int]) -> pd.DataFrame:
+    optional("pyarrow", "pyarrow", "Reading Parquet or Feather")
+    frame = pd.read_parquet(file) if file.suffix.lower() in PARQUET else pd.read_feather(file)
+    return frame[~pd.RangeIndex(1, len(frame) + 1).isin(skipped)] if skipped else frame
 
 
-def _read_labelled(file: Path, encoding: str | None, skipped: list[int]) -> pd.DataFrame:
-    with _reader_errors(file):
-        return labelled.read_table(file, encoding).drop(index=skipped, errors="ignore")
-
-
-def _read_workbook(
-    file: Path, sheet: str | int | None, decimal: DecimalMark | None, skipped: list[int], wanted: Collection[str]
-) -> pd.DataFrame:
-    with _reader_errors(file):
-        grid, sheet_notes = workbook.read_grid(file, sheet, wanted)
-    grid = _filled_part(grid, skipped, file)
-    header_at = layout.header_position(grid, wanted)
-    frame, table_notes = typed_table(grid, header_at, file.name, decimal, sep=None)
+def _typed(sheet: Sheet, decimal: DecimalMark | None, wanted: Collection[str], notes: list[Message]) -> pd.DataFrame:
+    frame, table_notes = typed_table(sheet, decimal, wanted)
     frame.attrs[FROM_FILE] = True
-    return carry(frame, sheet_notes + table_notes)
+    return carry(frame, notes + table_notes)
 
 
-def _read_delimited(
-    file: Path,
-    encoding: str | None,
-    sep: str | None,
-    decimal: DecimalMark | None,
-    skipped: list[int],
-    wanted: Collection[str],
-) -> pd.DataFrame:
-    with _reader_errors(file):
-        grid, dialect = delimited.read_grid(file, encoding, sep)
-    grid = _filled_part(grid, skipped, file)
-    header_at = layout.header_position(grid, wanted)
-    grid = delimited.match_names_to_fields(grid, header_at, dialect, file.name)
-    frame, table_notes = typed_table(grid, header_at, file.name, decimal, dialect.sep)
-    frame.attrs[FROM_FILE] = True
-    return carry(frame, dialect.notes + table_notes)
-
-
-def _filled_part(grid: pd.DataFrame, skipped: list[int], file: Path) -> pd.DataFrame:
-    grid = layout.trimmed(grid.drop(index=skipped, errors="ignore"))
-    if grid.empty:
-        raise AnovakitError(f"{file.name} is empty. Check that it was saved, and that this is the right sheet.")
-    return grid
-
-
-def as_frame(data: Data, wanted: Collection[str] = ()) -> pd.DataFrame:
+def as_frame(data: Data, wanted: Collection[str] = (), sheet: str | int | None = None) -> pd.DataFrame:
     """A table in memory, with any named index levels as columns too. The caller's object is never changed."""
-    if isinstance(data, pd.DataFrame):
+    if isinstance(data, str | os.PathLike):
+        frame = read_numbered(data, wanted=wanted, sheet=sheet)
+    elif sheet is not None:
+        raise AnovakitError(
+            "`sheet=` picks a sheet of a workbook, but `data` is no file. Pass its path, or no `sheet`."
+        )
+    elif isinstance(data, pd.DataFrame):
         frame = data
-    elif isinstance(data, str | os.PathLike):
-        frame = read_numbered(data, wanted=wanted)
     elif isinstance(data, Mapping):
         frame = _from_columns(data)
     else:
@@ -218,7 +190,7 @@ def _from_columns(columns: Mapping[str, object]) -> pd.DataFrame:
     except (ValueError, TypeError):
         lengths = {name: len(values) if isinstance(values, Sized) else 1 for name, values in columns.items()}
         sizes = listing(f"`{name}` {length}" for name, length in lengths.items())
-        raise AnovakitError(f"The columns must be lists of one length, but have these: {sizes}.") from None
+        raise AnovakitError(f"The columns must be lists of one length, but have these: {sizes}. " + _GROUPS) from None
 
 
 def _with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,9 @@
-"""A grid of cells under its header to a typed table: numbers as numbers, and labels as they are written."""
+"""Columns of cells to a typed table: numbers as numbers, and labels as they are written."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from datetime import date
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,56 +11,85 @@ import pandas as pd
 from ..aliases import Array
 from ..errors import AnovakitError
 from ..message import Message, message
+from .cells import QUOTED_NA, Cells, Distinct, cells_of, is_empty
 from .columns import EXACT_INTEGERS, label, tidy
-from .delimited import QUOTED_NA
+from .decimal_mark import decimal_mark
+from .layout import Layout
 from .spelling import DecimalMark, Spelling, spelling
 from .summary_rows import refuse_summaries
 
-_MISSING_LABELS = ("NA", "#N/A")
-_BLOCK_CELLS = 100_000  # read at a time, so that a table of many short columns is not read column by column
-_GLANCE_ROWS = 200  # a word among these settles that a long column holds labels
-_SAMPLE_ROWS = 100_000  # in which signs of ids and item numbers are looked for
+_MISSING_LABELS = ("NA", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!")
 _IDENTIFIER = r"0[0-9]+|[0-9]{16,}"  # a leading zero, or more digits than a float holds
-_HUNDREDS = r"-?[0-9]{3}"  # a whole number just too small for a thousands separator
-_SINGLE_DIGIT = 10  # 1.020 beside 950 may well be 1020; 812.020 beside it is no 812020
+_GLANCE = 50  # distinct cells, among which a word settles that a column holds labels
+_FEW_LEVELS = 6  # such as 5%, 10% and 20%
+
+
+class Sheet(NamedTuple):
+    name: str
+    layout: Layout
+    columns: dict[int, Cells]  # by position, from the layout's first row on
+    head: Array  # the first of those rows, with every column
+    sep: str | None  # None for a workbook
 
 
 def typed_table(
-    grid: pd.DataFrame, header_at: int, file_name: str, decimal: DecimalMark | None, sep: str | None
+    sheet: Sheet, decimal: DecimalMark | None, wanted: Collection[str]
 ) -> tuple[pd.DataFrame, list[Message]]:
-    """The rows under the header at position `header_at`, and notes. `sep` is None for a workbook."""
-    header = grid.iloc[header_at]
-    body = grid.iloc[header_at + 1 :]
-    if body.empty:
-        raise AnovakitError(f"{file_name} has no rows of data under a header. Check the file.")
-    notes = []
-    if header_at > 0:
-        notes.append(message("title_rows", row=int(grid.index[header_at])))
-
-    is_used = ((header != "") | (body != "").any()).to_numpy(bool)  # a title may be wider than the table
-    body = body.loc[:, is_used]
-    names = [_column_name(cell, position) for position, cell in header[is_used].items()]
-    refuse_summaries(body, file_name)
-
-    spellings = list(_spellings(body))
-    proven_marks = {spelt.marks[0] for spelt in spellings if spelt is not None and len(spelt.marks) == 1}
-    columns: dict[int, Array | pd.Series] = {}  # by position, since names may repeat
-    for position, (name, spelt) in enumerate(zip(names, spellings, strict=True)):
-        if spelt is None:
-            columns[position], label_notes = _labels(body.iloc[:, position], name)
-            notes += label_notes
+    """With each row labelled by its number in the file. Only a wanted column is refused for being ambiguous."""
+    layout = sheet.layout
+    rows, columns = _filled_part(sheet)
+    names = {position: _column_name(layout.names[position], position) for position in columns}
+    needed = layout.positions_of(wanted)
+    proven_marks = cache(partial(_proven_marks, sheet.head))
+    notes = list(layout.notes)
+    typed: dict[int, Array | pd.api.extensions.ExtensionArray] = {}
+    for position, cells in columns.items():
+        if not isinstance(cells, Distinct):
+            typed[position] = _integers_if_whole(cells)
+            continue
+        spelt = _as_numbers(cells, rows)
+        try:
+            mark = spelt and decimal_mark(spelt, names[position], decimal, proven_marks, sheet.sep)
+        except AnovakitError:
+            if needed is None or position in needed:
+                raise
+            mark = None
+        if spelt and mark:
+            typed[position] = _integers_if_whole(spelt.values(mark))[cells.codes]
         else:
-            mark = _decimal_mark(spelt, name, decimal, proven_marks, sep)
-            columns[position] = _integers_if_whole(spelt.values(mark))
-    return pd.DataFrame(columns, index=body.index).set_axis(names, axis=1), notes
+            typed[position], label_notes = _labels(cells, names[position])
+            notes += label_notes
+    refuse_summaries(columns, typed, rows, sheet.name)
+    return pd.DataFrame(typed, index=rows).set_axis(list(names.values()), axis=1), notes
 
 
-def numbers_if_all(cells: pd.Series) -> pd.Series:
+def _filled_part(sheet: Sheet) -> tuple[pd.Index, dict[int, Cells]]:
+    """The numbers of the rows that hold anything and are not skipped, and the table's columns in those rows."""
+    layout = sheet.layout
+    columns = {position: sheet.columns[position] for position in layout.names if position in sheet.columns}
+    empty = {position: is_empty(cells) for position, cells in columns.items()}
+    is_kept = ~np.logical_and.reduce(list(empty.values()))
+    rows: pd.Index = pd.RangeIndex(layout.first_row + 1, layout.first_row + 1 + len(is_kept))
+    if layout.skipped:
+        is_kept &= ~rows.isin(layout.skipped)
+    if not is_kept.any():
+        raise AnovakitError(f"{sheet.name} has no rows of data under a header. Check the file.")
+    columns = {i: cells for i, cells in columns.items() if layout.names[i] != "" or not empty[i][is_kept].all()}
+    if is_kept.all():
+        return rows, columns
+    kept = np.flatnonzero(is_kept)
+    return rows[kept], {position: cells.take(kept) for position, cells in columns.items()}
+
+
+def numbers_if_all(column: pd.Series) -> pd.Series:
     """A text column as numbers, if that is plainly what it holds."""
-    (spelt,) = _spellings(cells.fillna("").to_frame())
+    cells = cells_of(column.fillna("").to_numpy(object))
+    if not isinstance(cells, Distinct):
+        return pd.Series(cells, index=column.index)
+    spelt = _as_numbers(cells, column.index)
     if spelt is None or spelt.doubtful_comma or spelt.missing.all():
-        return cells
-    return pd.Series(spelt.values(spelt.marks[0]), index=cells.index)
+        return column
+    return pd.Series(spelt.values(spelt.marks[0])[cells.codes], index=column.index)
 
 
 def _column_name(cell: object, position: int) -> str:
@@ -67,115 +98,59 @@ def _column_name(cell: object, position: int) -> str:
 
 
 def _integers_if_whole(values: Array) -> Array:
-    is_whole = np.array_equal(values, values.round())  # never so with a NaN
-    if is_whole and np.abs(values).max() < EXACT_INTEGERS:
+    is_whole = not len(values) or (values[0] == values[0].round() and np.array_equal(values, values.round()))
+    if is_whole and np.abs(values).max(initial=0) < EXACT_INTEGERS:  # never so with a NaN
         return values.astype(np.int64)
     return values
-
-
-def _spellings(body: pd.DataFrame) -> Iterator[Spelling | None]:
-    """For each column, how its cells read as numbers; None for a column of labels."""
-    row_count, column_count = body.shape
-    block_width = max(1, _BLOCK_CELLS // row_count)
-    for start in range(0, column_count, block_width):
-        block = body.iloc[:, start : start + block_width]
-        text = _stacked_text(block)
-        if block_width == 1 and not spelling(text.iloc[:_GLANCE_ROWS]).marks:
-            yield None
-            continue
-        block_spelling = spelling(text)
-        is_identifier = block_spelling.text.iloc[:_SAMPLE_ROWS].str.fullmatch(_IDENTIFIER).to_numpy(bool)
-        for first in range(0, len(text), row_count):
-            span = slice(first, first + row_count)
-            spelt = block_spelling.part(span)
-            is_numeric = spelt.marks and not is_identifier[span].any() and not _are_item_numbers(spelt)
-            yield spelt if is_numeric else None
-
-
-def _stacked_text(block: pd.DataFrame) -> pd.Series:
-    """The columns end to end as text, with each cell labelled by its row."""
-    width = block.shape[1]
-    cells = block.iloc[:, 0]
-    if width > 1:
-        cells = pd.Series(block.to_numpy(object).ravel("F"), dtype=object)
-    if cells.dtype == object:
-        cells = cells.map(_as_text)
-    cells = cells.where(cells != QUOTED_NA, "")  # among numbers it is missing, quoted or not
-    return cells.set_axis(np.tile(block.index, width))
 
 
 def _as_text(cell: object) -> str:
     """A workbook's own number is written so that it reads back exactly, and with no doubt about its mark."""
     if not isinstance(cell, float):
-        return str(cell)
+        return "" if cell == QUOTED_NA else str(cell)  # among numbers NA is missing, quoted or not
     return f"{cell:.0f}" if cell.is_integer() else f"{cell:.17e}"
 
 
-def _are_item_numbers(spelt: Spelling) -> bool:
-    """Labels such as 1.1 and 1.10, which each repeat and as numbers would be one."""
-    numbers = spelt.values(spelt.marks[0])[:_SAMPLE_ROWS]
-    if len(pd.unique(numbers)) > len(numbers) / 2:  # then not all repeat, and counting text is spared
-        return False
-    counts = spelt.text.iloc[:_SAMPLE_ROWS].value_counts()
-    if counts.min() == 1:
-        return False
-    return any("." in text and not text.endswith("0") and f"{text}0" in counts for text in counts.index)
+def _as_numbers(cells: Distinct, rows: pd.Index) -> Spelling | None:
+    """How the distinct cells read as numbers, each under the first row that has it; None for labels."""
+    if not spelling(pd.Series([*map(_as_text, cells.values[:_GLANCE])])).marks:
+        return None
+    first_rows = np.zeros(len(cells.values), dtype=int)
+    first_rows[cells.codes[::-1]] = np.asarray(rows)[::-1]
+    spelt = spelling(pd.Series([*map(_as_text, cells.values)], index=first_rows))
+    if not spelt.marks or spelt.text.str.fullmatch(_IDENTIFIER).any():
+        return None
+    all_repeat = cells.counts[~spelt.missing].min(initial=2) > 1
+    are_levels = spelt.has_unit and np.count_nonzero(~spelt.missing) <= _FEW_LEVELS
+    return None if all_repeat and (are_levels or _are_item_numbers(set(spelt.text))) else spelt
 
 
-def _decimal_mark(
-    spelt: Spelling, name: str, decimal: DecimalMark | None, proven_marks: set[DecimalMark], sep: str | None
-) -> DecimalMark:
-    """The decimal mark of a column: as told, as its own values show, or as the rest of the file shows."""
-    if decimal is not None and decimal in spelt.marks:
-        return decimal
-    if decimal is not None and sep is not None:  # a workbook's own numbers have a point, whatever the user said
-        position = spelt.misfits(decimal).argmax()
-        raise AnovakitError(
-            f"`{name}` has {spelt.text.iloc[position]!r} in row {spelt.text.index[position]}, which is no number with "
-            f'`decimal="{decimal}"`. Correct it, or leave `decimal=` out.'
-        )
-    example = spelt.doubtful
-    if example is None:
-        return spelt.marks[0]
-    # Points in other columns prove little where fields end in semicolons: they may be item numbers.
-    is_weak_proof = sep == ";" and "," in example and proven_marks == {"."}
-    if len(proven_marks) == 1 and not is_weak_proof:
-        return next(iter(proven_marks))
-    if _point_is_likely(spelt, example, sep):
-        return "."
-    row = spelt.text.index[(spelt.text == example).argmax()]
-    raise AnovakitError(
-        f"`{name}` has {example!r} in row {row}, and nothing in the file shows whether that mark separates decimals "
-        'or thousands. Say which: `decimal=","` or `decimal="."`.'
-    )
+def _are_item_numbers(texts: set[str]) -> bool:
+    """Labels such as 1.1 and 1.10, which as numbers would be one."""
+    return any("." in text and not text.endswith("0") and f"{text}0" in texts for text in texts)
 
 
-def _point_is_likely(spelt: Spelling, example: str, sep: str | None) -> bool:
-    """Whether a column with entries like `example`, 1,020 or 1.020, can safely be read with a decimal point."""
-    has_hundreds = bool(spelt.text.str.fullmatch(_HUNDREDS).any())  # 950 beside it speaks for thousands
-    if "," in example:
-        return sep == "," and has_hundreds
-    if sep == ";":  # the separator of countries that write a decimal comma
-        return False
-    may_be_thousands = has_hundreds and np.nanmin(np.abs(spelt.values("."))) < _SINGLE_DIGIT
-    return not may_be_thousands
+def _proven_marks(head: Array) -> set[DecimalMark]:
+    """The decimal marks that some column of the first rows can only be read with."""
+    spellings = (spelling(pd.Series([*map(_as_text, cells)])) for cells in head.T[:_GLANCE])
+    return {spelt.marks[0] for spelt in spellings if len(spelt.marks) == 1}
 
 
-def _labels(cells: pd.Series, name: str) -> tuple[pd.Series, list[Message]]:
-    """A column of labels or dates with NaN for what is missing, and a note if NA was taken for missing."""
-    notes = []
-    says_missing = cells.isin(_MISSING_LABELS)
-    if says_missing.any():  # NA may have meant North America
-        example = str(cells[says_missing].iloc[0])
-        notes.append(message("na_label", name=name, label=example, count=int(says_missing.sum())))
-    cells = _replaced(cells, says_missing | (cells == ""), np.nan)
-    if cells.dtype == object and all(isinstance(cell, date) for cell in cells.dropna()):
-        return pd.to_datetime(cells), notes
-    return _replaced(cells, cells == QUOTED_NA, "NA").infer_objects(), notes
-
-
-def _replaced(cells: pd.Series, which: pd.Series, value: object) -> pd.Series:
-    """As `Series.mask`, which in pandas 2 may change the dtype of objects, and warns of it."""
-    cells = cells.copy()
-    cells[which.to_numpy(bool)] = value
-    return cells
+def _labels(cells: Distinct, name: str) -> tuple[pd.api.extensions.ExtensionArray, list[Message]]:
+    """A column of labels or dates with NaN for what is missing, and a note if NA or an error was taken for missing."""
+    values = [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells.values]
+    counts = cells.counts
+    is_measurement = (
+        sum(isinstance(cell, float) for cell in cells.values) > len(values) / 2
+    )  # in which an error is refused later, rather than lost
+    missing = _MISSING_LABELS[:2] if is_measurement else _MISSING_LABELS
+    notes = [  # NA may have meant North America
+        message("na_label" if cell == "NA" else "error_label", name=name, label=cell, count=int(count))
+        for cell, count in zip(values, counts, strict=True)
+        if count and cell in missing
+    ]
+    cleaned = [np.nan if cell == "" or cell in missing else "NA" if cell == QUOTED_NA else cell for cell in values]
+    distinct = pd.Series(cleaned, dtype=object)
+    if all(isinstance(cell, date) for cell in distinct.dropna()) and distinct.notna().any():
+        distinct = pd.to_datetime(distinct)
+    return distinct.infer_objects().array.take(cells.codes), notes

@@ -16,6 +16,7 @@ DecimalMark: TypeAlias = Literal[".", ","]
 MISSING_NUMBERS = ("", "NA", "N/A", ".", "#N/A", "NaN", "nan", "na", "n/a")
 # What groups thousands under either decimal mark: plain, no-break, narrow and thin spaces, and Swiss apostrophes.
 _GROUPERS = " \u00a0\u202f\u2009'’"
+_UNIT = re.compile("[%$€£¥₩₹]")
 _FULL_WIDTH_DIGIT = "[０-９]"  # as East Asian keyboards type them
 _NUMBER_IN_LABEL = re.compile(
     r"""(?P<before>\D*?)
@@ -42,6 +43,7 @@ _NUMBER: dict[DecimalMark, str] = {
     ".": _number_pattern(decimal=".", thousands=","),
     ",": _number_pattern(decimal=",", thousands="."),
 }
+_ANY_NUMBER = re.compile("|".join(_NUMBER.values()).replace("[0-9]", r"\d"))
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,11 @@ class Spelling:
     missing: Array
     fits: dict[DecimalMark, Array]
     values: Callable[[DecimalMark], Array]  # the numbers under one mark; NaN for all else
+    has_unit: bool  # a percent or currency sign, which `text` is without
 
-    def part(self, span: slice) -> "Spelling":
-        fits = {mark: fits[span] for mark, fits in self.fits.items()}
-        return Spelling(self.text.iloc[span], self.missing[span], fits, lambda mark: self.values(mark)[span])
+    def first(self, among: Array) -> int:
+        """The position of the entry with the lowest row number."""
+        return int(np.flatnonzero(among)[self.text.index[among].argmin()])
 
     def misfits(self, mark: DecimalMark) -> Array:
         """Which entries are neither missing nor a number under `mark`."""
@@ -79,7 +82,7 @@ class Spelling:
         differs = (self.values(".") != self.values(",")) & ~self.missing
         if not differs.any():
             return None
-        return str(self.text.iloc[differs.argmax()])
+        return str(min(self.text[differs]))
 
     @property
     def doubtful_comma(self) -> str | None:
@@ -94,6 +97,10 @@ def spelling(column: pd.Series) -> Spelling:
     is_full_width = text.str.contains(_FULL_WIDTH_DIGIT).to_numpy(bool)
     if is_full_width.any():
         text = text.mask(is_full_width, text.str.normalize("NFKC").array)
+    missing = text.isin(MISSING_NUMBERS).to_numpy(bool)
+    unit = _shared_unit(text[~missing])
+    if unit:
+        text = text.str.replace(unit, "").str.strip()
     fits = {mark: text.str.fullmatch(pattern).to_numpy(bool) for mark, pattern in _NUMBER.items()}
 
     @cache  # converting is the costly step, and most columns need it under one mark only
@@ -102,7 +109,18 @@ def spelling(column: pd.Series) -> Spelling:
         numbers[fits[mark]] = _to_floats(text[fits[mark]], mark)
         return numbers
 
-    return Spelling(text, text.isin(MISSING_NUMBERS).to_numpy(bool), fits, values)
+    return Spelling(text, missing, fits, values, bool(unit))
+
+
+def _shared_unit(entries: pd.Series) -> str:
+    """The percent or currency sign that every entry has, unless it is a bare 0. 5% beside 0.05 could mean either."""
+    entries = entries[entries != "0"]
+    found = _UNIT.search(entries.iloc[0]) if len(entries) else None
+    return found[0] if found and entries.str.contains(found[0], regex=False).all() else ""
+
+
+def looks_like_number(cell: object) -> bool:
+    return _ANY_NUMBER.fullmatch(_UNIT.sub("", str(cell)).strip()) is not None
 
 
 def _to_floats(numbers: pd.Series, mark: DecimalMark) -> pd.Series:

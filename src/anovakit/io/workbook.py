@@ -1,40 +1,52 @@
-"""An Excel sheet to a grid of cells, numbered by row."""
+"""A workbook's sheet to its layout and its columns of cells."""
 
 from collections import Counter
 from collections.abc import Collection
-from datetime import date, datetime, time
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from ..aliases import Array
 from ..errors import unknown
-from ..message import Message, message
-from .columns import EXACT_INTEGERS
-from .layout import HEAD_ROWS, wanted_names_by_row
+from ..message import message
+from .cells import Cells, cells_of
+from .layout import HEAD_ROWS, layout_of, wanted_names_by_row
+from .sheet import Sheet
+from .unseen import refuse_swollen, unseen
 
+_LAYOUT_ROWS = 1_000  # that show where the table lies
 # The least that tells a table from a page of remarks: a header and two rows, of two cells each.
 _FEWEST_TABLE_ROWS = 3
 _FEWEST_TABLE_COLUMNS = 2
 
 
-def read_grid(path: Path, sheet: str | int | None, wanted: Collection[str]) -> tuple[pd.DataFrame, list[Message]]:
-    """The cells of `sheet`, or else of the sheet that most likely holds the data, and a note on that choice."""
+def read_sheet(path: Path, sheet: str | int | None, skipped: list[int], wanted: Collection[str]) -> Sheet:
+    """`sheet`, or else the one that most likely holds the data."""
+    refuse_swollen(path)
+    has_merges = path.suffix.lower() != ".ods"
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         worksheets = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]  # no charts
         titles = [entry.name for entry in worksheets]
         if sheet is not None:
             titles = [_title_of(sheet, titles)]
-        pages = {title: book.get_sheet_by_name(title, load_merged_cells=True) for title in titles}
+        pages = {title: book.get_sheet_by_name(title, load_merged_cells=has_merges) for title in titles}
     visible = {entry.name for entry in worksheets if entry.visible == SheetVisibleEnum.Visible}
     best, others = _choose(pages, visible, wanted)
-    notes = []
-    if others:
-        notes.append(message("sheet", sheet=best, others=others))
-    page = pages[best]
-    return _numbered(_unmerged(_cells(page), page)), notes
+    grid = _grid(pages[best])
+    if has_merges:
+        grid = _unmerged(grid, pages[best])
+    notes = [message("sheet", sheet=best, others=others)] if others else []
+    layout = layout_of(grid[:_LAYOUT_ROWS], path.name, skipped, wanted)
+    layout = layout._replace(notes=[*notes, *unseen(path, best), *layout.notes])
+    body = grid[layout.first_row :]
+    return Sheet(path.name, layout, {i: _cells(body[:, i]) for i in layout.names}, body[:HEAD_ROWS], None)
+
+
+def _cells(column: Array) -> Cells:
+    is_error = np.array([type(cell) is CellError for cell in column], dtype=bool)
+    column[is_error] = [error.value for error in column[is_error]]  # as it is shown, such as #N/A
+    return cells_of(column)
 
 
 def _title_of(sheet: str | int, titles: list[str]) -> str:
@@ -51,7 +63,7 @@ def _choose(pages: dict[str, CalamineSheet], visible: set[str], wanted: Collecti
 
     Among equals a visible sheet goes before a hidden one, and then the first.
     """
-    heads = {title: _numbered(_cells(page, HEAD_ROWS)) for title, page in pages.items()}
+    heads = {title: _grid(page, HEAD_ROWS) for title, page in pages.items()}
     tables = [title for title, head in heads.items() if _holds_a_table(head)] or list(pages)
 
     def merit(title: str) -> tuple[int, bool]:
@@ -61,33 +73,15 @@ def _choose(pages: dict[str, CalamineSheet], visible: set[str], wanted: Collecti
     return best, [title for title in tables if title != best]
 
 
-def _holds_a_table(head: pd.DataFrame) -> bool:
+def _holds_a_table(head: Array) -> bool:
     widths = (head != "").sum(axis=1)
     return bool((widths >= _FEWEST_TABLE_COLUMNS).sum() >= _FEWEST_TABLE_ROWS)
 
 
-def _numbered(cells: Array) -> pd.DataFrame:
-    return pd.DataFrame(cells, index=pd.RangeIndex(1, len(cells) + 1), dtype=object)
-
-
-def _cells(page: CalamineSheet, most_rows: int | None = None) -> Array:
+def _grid(page: CalamineSheet, most_rows: int | None = None) -> Array:
     """The values from A1 on, so that positions are those of the sheet. An empty cell is ""."""
     rows = page.to_python(skip_empty_area=False, nrows=most_rows, preserve_errors=True)
-    if not rows:
-        return np.empty((0, 0), dtype=object)
-    return np.array([[_as_shown(cell) for cell in row] for row in rows], dtype=object)
-
-
-def _as_shown(cell: object) -> object:
-    """A cell's value in the type that the user sees in it."""
-    if isinstance(cell, float):  # Excel stores every number so, but a label 1 must not become 1.0
-        is_whole = cell.is_integer() and abs(cell) <= EXACT_INTEGERS
-        return int(cell) if is_whole else cell
-    if isinstance(cell, CellError):  # as text, #N/A is missing, and #DIV/0! is refused rather than lost
-        return cell.value
-    if type(cell) is date:  # midnight comes without its time, and would not compare with the other times
-        return datetime.combine(cell, time())
-    return cell
+    return np.array(rows, dtype=object) if rows else np.empty((0, 0), dtype=object)
 
 
 def _unmerged(cells: Array, page: CalamineSheet) -> Array:

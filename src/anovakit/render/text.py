@@ -1,5 +1,6 @@
 """Plain text in 100 columns, aligned by the width that each character takes on a terminal."""
 
+import sys
 from typing import NamedTuple
 
 from wcwidth import wcswidth
@@ -114,3 +115,14 @@ def render(document: Document) -> str:
             case Table():
                 parts.append(_table(block))
     return "\n\n".join(parts)
+
+
+_PLAIN = {"─": "-", "═": "=", "η": "eta", "ω": "omega", "ε": "eps", "χ": "chi", "α": "alpha", "β": "beta", "²": "2"}
+_PLAIN |= {"×": "x", "√": "sqrt ", "→": "->", "−": "-", "“": '"', "”": '"', "∞": "inf", "Š": "S", "á": "a", "é": "e"}
+
+
+def for_terminal(text: str) -> str:
+    """As standard output can take it. Redirected on Windows, that has a code page without Greek letters."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    lost = {character for character in set(text) if not character.encode(encoding, "ignore")}
+    return text.translate({ord(character): _PLAIN.get(character, "?") for character in lost})

@@ -603,6 +603,22 @@ SENTENCES = {
     # Notes on the file
     "na_label": "{label} in {name} was read as missing ({count:count} {count:?row/rows}).",
     "na_label.advice": "If it is a level, put it in quotation marks.",
+    "error_label": "{label} in {name} was read as missing ({count:count} {count:?row/rows}).",
+    "aside": (
+        "{columns:?Column/Columns} {columns:|and} of the file {columns:?stands/stand} beside the table, and "
+        "{columns:?was/were} not read."
+    ),
+    "survey_rows": "The survey export's two extra header rows were skipped.",
+    "hidden_rows": (
+        "{rows:?Row/Rows} {rows:|and} of the sheet {rows:?is/are} hidden, and {rows:?was/were} analysed like the "
+        "others."
+    ),
+    "hidden_rows.advice": "To leave rows out, list them in skip_rows= of ak.read.",
+    "unsaved_formulas": (
+        "The {cells:?formula/formulas} in {cells:|and} {cells:?has/have} no saved value, and "
+        "{cells:?counts/count} as missing."
+    ),
+    "unsaved_formulas.advice": "Open the workbook and save it, so that they are calculated.",
     "title_rows": "The header was found on row {row} of the file; the rows above it were skipped.",
     "sheet": "The sheet {sheet} was read. The workbook also has {others:|and}; name one with sheet= to read it.",
     "some_labels": "{name} was taken as numbers, though the file labels some of them ({labels:|and}).",
