@@ -17,7 +17,7 @@ from support import FAULTS, close, crossed, repeated
 import anovakit as ak
 from anovakit import limits
 from anovakit.cli import main
-from anovakit.io import delimited
+from anovakit.io import delimited, layout
 
 DATA = crossed(a=2, n=6)[["a", "y"]]
 EXPECTED = ak.anova("y ~ a", DATA).classical.F
@@ -225,7 +225,8 @@ def table_or_refusal(text):
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)
-@given(csv_texts())
+@given(text=csv_texts())
+@mock.patch.object(layout, "HEAD_ROWS", 8)
 def test_a_long_file_reads_as_a_short_one(text):
     short = table_or_refusal(text)
     with mock.patch.object(delimited, "SHORT_ROWS", 8):

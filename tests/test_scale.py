@@ -92,7 +92,7 @@ ENGINES = {
     "polars": pl.from_pandas,
     "arrow": pa.Table.from_pandas,
     "lazy polars": lambda data: pl.from_pandas(data).lazy(),
-    "duckdb": lambda data: duckdb.connect().from_arrow(pa.Table.from_pandas(data, preserve_index=False)),
+    "duckdb": lambda data: duckdb.from_arrow(pa.Table.from_pandas(data, preserve_index=False)),
     "dask": lambda data: pytest.importorskip("dask.dataframe").from_pandas(data, npartitions=3),
     "spark": in_spark,
 }

@@ -73,7 +73,7 @@ def pingouin_table(study: Study) -> dict[frozenset[str], PingouinLine]:
 
     plan = study.plan
     frame, between_unit, within_unit = _long_frame(study)
-    with _without_inplace_warning():
+    with _without_needless_warnings():
         if plan.coded:
             table = pingouin.mixed_anova(frame, dv="y", within="a", subject="s", between="g", correction=False)
         else:
@@ -92,13 +92,13 @@ def pingouin_table(study: Study) -> dict[frozenset[str], PingouinLine]:
 
 
 @contextmanager
-def _without_inplace_warning() -> Iterator[None]:
-    """Skip the one warning that no input avoids: pingouin tidies its table with `dropna(inplace=True)`.
+def _without_needless_warnings() -> Iterator[None]:
+    """Skip those that no input avoids: of `dropna(inplace=True)`, and before 0.7 of an epsilon that is not used.
 
     `warnings.catch_warnings` restores the whole list of filters, and so undoes or repeats what other threads did
     meanwhile. Adding one narrow entry and removing that same entry cannot.
     """
-    entry = ("ignore", re.compile(".*inplace.*dropna"), Warning, re.compile(r"pingouin\."), 0)
+    entry = ("ignore", re.compile(".*inplace.*dropna|Epsilon values"), Warning, re.compile(r"pingouin\."), 0)
     filters = cast(list[object], warnings.filters)
     filters.insert(0, entry)
     try:

@@ -101,7 +101,7 @@ def _long_columns(
     needed = layout.positions_of(wanted)
     kinds: dict[int, str] = {}
     for position, cells in enumerate(head.T):
-        is_measurement = plain_numbers(cells) is not None and any("." in cell for cell in cells)
+        is_measurement = len(set(cells)) > len(cells) / 2 and "." in "".join(cells) and plain_numbers(cells) is not None
         is_spare = needed is not None and position not in needed
         is_remark = is_spare and len("".join(cells)) > _LONG_TEXT * len(cells)
         if not (is_remark or (is_spare and is_measurement and position >= _STUB)):

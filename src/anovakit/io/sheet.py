@@ -21,6 +21,7 @@ from .summary_rows import refuse_summaries
 _MISSING_LABELS = ("NA", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!")
 _IDENTIFIER = r"0[0-9]+|[0-9]{16,}"  # a leading zero, or more digits than a float holds
 _GLANCE = 50  # distinct cells, among which a word settles that a column holds labels
+_MOST_ITEMS = 400
 _FEW_LEVELS = 6  # such as 5%, 10% and 20%
 
 
@@ -55,7 +56,7 @@ def typed_table(
                 raise
             mark = None
         if spelt and mark:
-            typed[position] = _integers_if_whole(spelt.values(mark))[cells.codes]
+            typed[position] = _integers_if_whole(spelt.values(mark)[cells.codes])
         else:
             typed[position], label_notes = _labels(cells, names[position])
             notes += label_notes
@@ -118,16 +119,22 @@ def _as_numbers(cells: Distinct, rows: pd.Index) -> Spelling | None:
     first_rows = np.zeros(len(cells.values), dtype=int)
     first_rows[cells.codes[::-1]] = np.asarray(rows)[::-1]
     spelt = spelling(pd.Series([*map(_as_text, cells.values)], index=first_rows))
-    if not spelt.marks or spelt.text.str.fullmatch(_IDENTIFIER).any():
+    if not spelt.marks or _are_ids(spelt.text):
         return None
     all_repeat = cells.counts[~spelt.missing].min(initial=2) > 1
     are_levels = spelt.has_unit and np.count_nonzero(~spelt.missing) <= _FEW_LEVELS
     return None if all_repeat and (are_levels or _are_item_numbers(set(spelt.text))) else spelt
 
 
+def _are_ids(text: pd.Series) -> bool:
+    return bool(text.str.fullmatch(_IDENTIFIER).any()) and not text.str.contains(r"\d[.,]\d").any()
+
+
 def _are_item_numbers(texts: set[str]) -> bool:
     """Labels such as 1.1 and 1.10, which as numbers would be one."""
-    return any("." in text and not text.endswith("0") and f"{text}0" in texts for text in texts)
+    return len(texts) <= _MOST_ITEMS and any(
+        "." in text and not text.endswith("0") and f"{text}0" in texts for text in texts
+    )
 
 
 def _proven_marks(head: Array) -> set[DecimalMark]:
