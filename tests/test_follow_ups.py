@@ -30,10 +30,10 @@ def test_columns_do_not_depend_on_the_analysis(options):
     report = ak.anova("y ~ g", repeated(n=[4, 4, 5], t=2), **options)
     for name, columns in COLUMNS.items():
         assert " ".join(getattr(report, name).columns) == columns
-    assert " ".join(report.fit.index) == "n r2 r2_adjusted sigma F df1 df2 p aic bic"
+    assert " ".join(report.fit.index) == "n r2 r2_adjusted sigma F df1 df2 p aic bic cv durbin_watson"
     assert (
         " ".join(report.posthoc("g").columns)
-        == "a b estimate se statistic df p p_unadjusted ci_low ci_high effect_size method scale"
+        == "a b estimate se statistic df p p_unadjusted ci_low ci_high effect_size effect_low effect_high method scale"
     )
     assert " ".join(report.means("g").columns) == "g mean se df ci_low ci_high"
     assert (
@@ -115,7 +115,7 @@ def test_a_significant_interaction_brings_pairs_within_its_levels():
     ("call", "listed"),
     [
         (lambda r: r.posthoc("grp"), "`group`"),
-        (lambda r: r.posthoc("group", method="lsd"), "`tukey`"),
+        (lambda r: r.posthoc("group", method="snk"), "`tukey`"),
         (lambda r: r.posthoc("group", control="ctrl"), "`Ctrl`"),
         (lambda r: r.contrast("group", {"T1": 1, "T9": -1}), "`T3`"),
         (lambda r: r.coefficients_as("helmert"), "`weighted`"),

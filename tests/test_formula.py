@@ -97,7 +97,7 @@ def test_nothing_is_run_and_no_variable_of_the_caller_is_seen(right, tmp_path):
         ("y ~ a +", r"column name here.\n    y ~ a \+\n           \^"),
         ("y ~ (a", r"needs `\)`"),
         ("y ~ x^2", r"I\(x\*\*2\)"),
-        ("y ~ 1", "no predictor"),
+        ("y ~ 0", "no predictor"),
         ("~ a", "no outcome"),
         ("y ~ y", "both sides"),
         ("y + x ~ a", "One outcome"),

@@ -69,7 +69,7 @@ def test_the_size_is_that_of_the_reported_test():
 def test_a_size_lies_in_an_interval_that_has_width():
     many = crossed(a=30, n=2, seed=3)
     assert "ε²p = " in ak.anova("y ~ a", many, method="classical").apa()
-    alike = {"g": list("aaabbb"), "y": [1, 2, 3, 1, 2, 3.001]}
+    alike = {"g": list("aaabbbccc"), "y": [1, 2, 3, 1, 2, 3, 1, 2, 3.001]}
     assert "η²p < .01." in ak.anova("y ~ g", alike).apa()
     agreeing = ak.anova("y ~ t", FAULTS / "all_agree.csv", wide=["old", "new"], method="friedman")
     assert "[1.00, 1.00]" not in agreeing.apa() and 0 < agreeing.table.ci_low[0] < 1

@@ -13,7 +13,7 @@ from .errors import AnovakitError
 if TYPE_CHECKING:
     from .api.examples import example
     from .api.front import anova, anova_from_summary, compare, regress
-    from .api.many import anova_many
+    from .api.many import anova_many, manova
     from .api.planning import Power, power
     from .api.report import Report
     from .io.read import read
@@ -28,6 +28,7 @@ __all__ = [
     "anova_many",
     "compare",
     "example",
+    "manova",
     "power",
     "read",
     "regress",
@@ -42,6 +43,7 @@ _HOMES = {
     "anova_many": "api.many",
     "compare": "api.front",
     "example": "api.examples",
+    "manova": "api.many",
     "power": "api.planning",
     "read": "io.read",
     "regress": "api.front",

@@ -60,6 +60,9 @@ def _parser() -> argparse.ArgumentParser:
         ("f", float, "Cohen's f"),
         ("eta2-partial", float, "the effect as a paper's partial eta squared"),
         ("eta2", float, "the effect as eta squared, in place of --f"),
+        ("d", float, "the effect as Cohen's d, for two groups or two measurements"),
+        ("covariate-r2", float, "the share of the error that a covariate explains"),
+        ("dropout", float, "the share that is expected to drop out"),
         ("power", float, "such as 0.8"),
         ("alpha", float, "default 0.05"),
         ("term", str, "of a factorial design, such as a or a:b"),
@@ -140,6 +143,7 @@ def _analyse(command: str, given: Arguments) -> "Report":
 def _report(command: str, given: Arguments) -> str:
     from .api.export import Export
     from .api.saving import destination, save
+    from .followups.grid import grid
     from .followups.pairs import posthoc
     from .io.read import source_of
 
@@ -155,9 +159,8 @@ def _report(command: str, given: Arguments) -> str:
     asked = []
     if asks_for_pairs:
         procedure = given.get("posthoc_method", "auto")
-        asked.append(
-            posthoc(result.model, result.method, given.get("posthoc"), given.get("by"), procedure, given.get("control"))
-        )
+        where = grid(result.model.design, given.get("posthoc"), given.get("by"))
+        asked.append(posthoc(result.model, result.method, where, procedure, given.get("control")))
     export = Export(result, asked)
     saved = [f"Saved {save(export, target)}" for target in targets]
     if "json" in given:

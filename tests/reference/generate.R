@@ -338,3 +338,54 @@ serial <- nlme::gls(y ~ year, d, nlme::corAR1())
 ar1 <- list(data = d, rho = unname(coef(serial$modelStruct$corStruct, unconstrained = FALSE)),
             durbin_watson = unname(lmtest::dwtest(y ~ year, data = d)$statistic))
 store("robust", list(hc3 = hc3, cr2 = cr2, ar1 = ar1))
+
+# Further questions: each is named by the arguments of `posthoc` that ask it.
+set.seed(15)
+limits_of <- function(x, ...) {
+  s <- as.data.frame(summary(x, infer = TRUE, ...))
+  at <- match("SE", names(s))
+  frame(estimate = s[[at - 1]], se = s$SE, p = s$p.value, ci_low = pmax(s[[at + 2]], -1e9), ci_high = pmin(s[[at + 3]], 1e9))
+}
+asked <- function(formula, d, fit, f, by) {
+  means <- emmeans(fit, f)
+  within <- emmeans(fit, f, by)
+  list(formula = formula, data = d, factor = f, by = by,
+       ratio = limits_of(pairs(regrid(means, "log")), type = "response"),
+       greater = limits_of(pairs(means), side = ">", adjust = "sidak"),
+       equivalence = test(pairs(means), delta = 2, adjust = "sidak")$p.value,
+       non_inferiority = test(pairs(means), delta = 2, side = "noninferiority", adjust = "sidak")$p.value,
+       over_all = limits_of(pairs(within), by = NULL, adjust = "sidak"),
+       dunnett_less = limits_of(contrast(means, "trt.vs.ctrl"), side = "<", adjust = "mvt"),
+       null = test(means, null = 25)$p.value)
+}
+d <- units(c(a = 3, b = 2, c = 2), c(4, 8))
+moderated <- lm(y ~ a * x + b, d)
+three_way <- lm(y ~ a * b * c, d)
+long <- measured(c(g = 2), c(t = 3), c(8, 13))
+repeated_fit <- aov_car(y ~ g * t + Error(id / t), long)
+mixed_fit <- lmer(y ~ g * t + (1 | id), long[-c(3, 9, 20), ])
+two <- droplevels(subset(d, a != "a3"))
+lower <- function(test) test$p.value[lower.tri(test$p.value, TRUE)]
+pillai <- function(test) {
+  all <- Manova(lm(cbind(y, x, z) ~ a * b, d))
+  frame(term = all$terms, t(sapply(seq_along(all$terms), function(i) setNames(
+    test(Re(eigen(solve(all$SSPE, all$SSP[[i]]))$values), all$df[i], all$error.df), c("statistic", "F", "df1", "df2")))))
+}
+long$dose <- round(runif(nrow(long), 1, 5), 1)
+varying <- mmrm(y ~ g * t + dose + us(t | id), long)
+store("questions", list(
+  designs = list(unbalanced = asked("y ~ a * b * c", d, three_way, "a", "b"), ancova = asked("y ~ a * x + b", d, moderated, "a", "b"),
+                 within = asked("y ~ g * t", long, repeated_fit, "t", "g"),
+                 mixed = asked("y ~ g * t + (1|id)", long[-c(3, 9, 20), ], mixed_fit, "t", "g")),
+  at = estimates(pairs(emmeans(moderated, "a", "x", at = list(x = c(8, 12))))),
+  interaction = with(subset(joint_tests(three_way, by = "c"), `model term` == "a:b"), frame(df1, p = p.value)),
+  sizes = lapply(c(d = effectsize::cohens_d, g = effectsize::hedges_g), function(f) unlist(f(y ~ a, data = two)[c(1, 3, 4)], use.names = FALSE)),
+  dz = with(long, unlist(effectsize::cohens_d(y[t == "t1"] - y[t == "t2"])[c(1, 3, 4)], use.names = FALSE)),
+  by_name = list(lsd = lower(PMCMRplus::lsdTest(y ~ a, d)), duncan = lower(PMCMRplus::duncanTest(y ~ a, d)),
+                 `dunnett-t3` = lower(PMCMRplus::dunnettT3Test(y ~ a, d))),
+  manova = list(pillai = pillai(car:::Pillai), wilks = pillai(car:::Wilks)),
+  random_effects = with(as.data.frame(ranef(mixed_fit)), frame(estimate = condval, se = condsd)),
+  intercept_test = ranova(mixed_fit)$LRT[2],
+  varying = unname(coef(summary(varying))["dose", 1:3]),
+  power = c(two = pwr::pwr.t.test(30, 0.5)$power, paired = pwr::pwr.t.test(30, 0.5, type = "paired")$power,
+            uneven = pwr::pwr.t2n.test(30, 60, 0.5)$power)))

@@ -11,14 +11,17 @@ import numpy as np
 from ..design.scores import is_scale
 from ..engines.model import Model
 from ..followups.contrasts import trend
+from ..followups.grid import grid
+from ..followups.johnson_neyman import johnson_neyman
+from ..followups.multiplicity import Question
 from ..followups.pairs import posthoc
 from ..followups.simple_effects import simple_effects
 from ..followups.slopes import slopes
-from ..formula.terms import Term
+from ..formula.terms import Term, spell
 from ..methods.method import Method
 from .centres import centres
-from .conclusions import means_of
-from .finding import AtEachLevel, FollowUp, PairsFollowUp
+from .conclusions import means_of, speaks_in_ratios
+from .finding import AtEachLevel, FollowUp, PairsFollowUp, Regions
 
 # Past these, follow-ups would bury the result, and wait until they are asked for.
 _MOST_LEVELS = 50
@@ -58,7 +61,7 @@ def _has_trend(model: Model, name: str) -> bool:
 
 
 def _trend(model: Model, method: Method, name: str, by: Term) -> AtEachLevel:
-    table = trend(model, method, name, by, None, "none")
+    table = trend(model, method, grid(model.design, name, by))
     return AtEachLevel("trend", name, table.take([degree in ("linear", "quadratic") for degree in table["contrast"]]))
 
 
@@ -66,9 +69,11 @@ def _pairs(model: Model, method: Method, name: str, by: Term) -> PairsFollowUp:
     plan = model.plan
     partners = {other for crossing in plan.terms if name in crossing for other in crossing}
     point = means_of(model, tuple(covariate for covariate in plan.covariates if covariate in partners))
-    are_two = len(model.study.levels[name]) == 2
+    point = {column: value for column, value in point.items() if column not in by}
+    are_two = len(model.study.levels[name]) == 2 and set(by) <= set(plan.factors)
     sides = centres(model, method, (*by, name)) if are_two else None
-    return PairsFollowUp(posthoc(model, method, name, by), point, sides)
+    question = Question(ratio=speaks_in_ratios(model, method))
+    return PairsFollowUp(posthoc(model, method, grid(model.design, name, by), question=question), point, sides)
 
 
 def _of_main_effect(model: Model, method: Method, name: str) -> Iterator[FollowUp]:
@@ -95,21 +100,44 @@ def _of_interaction(model: Model, method: Method, term: Term) -> Iterator[Follow
     study = model.study
     factors = tuple(name for name in term if name in model.plan.factors)
     covariates = [name for name in term if name not in factors]
-    if not factors or len(covariates) > 1 or prod(study.sizes(factors)) > _MOST_CELLS:
+    if prod(study.sizes(factors)) > _MOST_CELLS:
         return
     if covariates:
-        if covariates[0] in study.covariates.means:
-            yield AtEachLevel("slopes", covariates[0], slopes(model, method, covariates[0], factors))
+        yield from _of_moderation(model, method, factors, covariates)
         return
     factor = _factor_to_vary(model, term)
     others = tuple(name for name in term if name != factor)
-    if len(study.levels[factor]) > 2:
-        yield AtEachLevel("simple_effects", factor, simple_effects(model, method, factor, others))
+    is_crossed = model.design.coding.parents.keys().isdisjoint(term)
+    if len(term) > 2 and is_crossed:
+        inner = tuple(name for name in term if name != others[-1])
+        table = simple_effects(model, method, grid(model.design, inner, others[-1:]))
+        yield AtEachLevel("simple_interactions", spell(inner), table)
+    elif len(study.levels[factor]) > 2:
+        yield AtEachLevel("simple_effects", factor, simple_effects(model, method, grid(model.design, factor, others)))
     if _is_small(model, factor, others):
         yield _pairs(model, method, factor, others)
-    is_crossed = model.design.coding.parents.keys().isdisjoint(term)
     if is_crossed and (scale := next((name for name in term if _has_trend(model, name)), None)):
         yield _trend(model, method, scale, tuple(name for name in term if name != scale))
+
+
+def _of_moderation(model: Model, method: Method, factors: Term, covariates: list[str]) -> Iterator[FollowUp]:
+    """The first covariate's slope at each level and usual value of the rest, and where an effect is significant."""
+    study = model.study
+    focal, *moderators = covariates
+    if (
+        len(set(covariates)) < len(covariates)
+        or len(moderators) > 2
+        or not set(covariates) <= set(study.covariates.means)
+    ):
+        return
+    yield AtEachLevel("slopes", focal, slopes(model, method, focal, (*moderators, *factors)))
+    if len(factors) + len(covariates) > 2:
+        return
+    effect, moderator = (*factors, *covariates)
+    if factors and len(study.levels[effect]) <= _MOST_STEPS:
+        yield _pairs(model, method, effect, (moderator,))
+    if study.has_rows and (not factors or len(study.levels[effect]) == 2):
+        yield Regions(effect, moderator, johnson_neyman(model, method, effect, moderator))
 
 
 def _factor_to_vary(model: Model, term: Term) -> str:

@@ -11,7 +11,6 @@ from ..engines.hypotheses import between_part
 from ..engines.model import Model
 from ..followups.means import back_transformed, estimated, estimates_of, means_as_tested
 from ..followups.records import Records, keyed
-from ..formula.inverse import transform_of
 from ..formula.terms import Term
 from ..methods.method import Method
 from .conclusions import means_of
@@ -33,7 +32,7 @@ def centres(model: Model, method: Method, factors: Term, difference: Difference 
     if np.isnan(columns["mean"]).any() and len(factors) == 1:
         return None
     point = means_of(model, plan.covariates)
-    if way_back := transform_of(plan.formula):
+    if way_back := model.way_back:
         table = keyed(model.study, factors, wanted.codes, back_transformed(way_back, columns))
         return Centres("back_transformed", _sides(table, "mean", "se"), way_back.original, point)
     if plan.is_factorial and set(factors) == set(plan.factors):

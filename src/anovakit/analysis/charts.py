@@ -1,6 +1,7 @@
 """The numbers of the main figure: the data, with the model's means or fitted lines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from math import prod
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -12,6 +13,7 @@ from ..design.reduce import combine
 from ..design.study import Study
 from ..engines.model import Model
 from ..errors import AnovakitError
+from ..followups.grid import At, Grid, grid, points
 from ..followups.letters import letters
 from ..followups.lookup import factors_named, resolve
 from ..followups.means import estimated
@@ -19,6 +21,7 @@ from ..followups.pairs import posthoc
 from ..io.columns import Levels, tidy
 from ..message import Cell
 from ..methods.method import Method
+from .finding import Point
 
 Annotation: TypeAlias = Literal["letters", "brackets"] | None
 
@@ -35,6 +38,11 @@ class Roles(NamedTuple):
     x: str
     hue: tuple[str, ...]
     panel: tuple[str, ...]
+    points: list[dict[str, float]]  # the covariates that are held away from their means; a colour each, if several
+
+    @property
+    def moderator(self) -> str | None:
+        return next((name for name in self.points[0] if len({point[name] for point in self.points}) > 1), None)
 
 
 class Estimate(NamedTuple):
@@ -90,16 +98,19 @@ def sample(count: int, most: int = MOST_POINTS) -> Array:
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
-def assign_roles(model: Model, x: str | None, hue: str | None, panel: str | None) -> Roles:
+def assign_roles(model: Model, x: str | None, hue: str | None, panel: str | None, at: At = None) -> Roles:
     plan = model.plan
     study = model.study
     numeric = tuple(study.covariates.means) if study.has_rows else ()
-    colours = factors_named(study, hue)[:1]
+    moderators = [hue] if hue is not None and tidy(hue) in numeric else []
+    held = points(study, at, moderators)
+    numeric = tuple(name for name in numeric if name not in held[0]) or numeric
+    colours = () if moderators else factors_named(study, hue)[:1]
     panels = factors_named(study, panel)[:1]
     free = [name for name in (*plan.within, *plan.foreground, *plan.factors) if name not in colours + panels]
     if x is not None:
         x = resolve("factor or covariate", tidy(x), plan.factors + numeric)
-    elif numeric and not (plan.within and free):
+    elif numeric and numeric[0] not in held[0] and not (plan.within and free):
         x = numeric[0]
     elif free:
         x = free[0]
@@ -109,15 +120,22 @@ def assign_roles(model: Model, x: str | None, hue: str | None, panel: str | None
         raise AnovakitError("`x`, `hue` and `panel` must name different variables.")
 
     if hue is None and panel is None:
+        partners = [name for term in plan.terms if x in plan.sources(term) for name in plan.sources(term)]
+        if x in numeric and not at:
+            held = points(study, None, [name for name in partners if name in numeric and name != x][:1])
         companions = _companions(model, x)
-        colours, panels = companions[:1], companions[1:2]
+        colours, panels = ((), companions[:1]) if len(held) > 1 else (companions[:1], companions[1:2])
+    if x in held[0] or (len(held) > 1 and (colours or sum(len({p[name] for p in held}) > 1 for name in held[0]) > 1)):
+        raise AnovakitError(
+            "Only one covariate in `at=` can have several values, which take the colours of `hue`. None is `x`."
+        )
     drawn = (x, *colours, *panels)
     for parent in (parent for name in drawn for parent in model.design.coding.parents.get(name, ())):
         if parent not in drawn:
             raise AnovakitError(f"A nested factor is drawn inside its parent. Put `{parent}` in `hue=` or `panel=`.")
     if prod(study.sizes(panels)) > _MOST_PANELS:
         raise AnovakitError(f"`{panels[0]}` has too many levels for panels. Put it in `x=` or `hue=`.")
-    return Roles(x, colours, panels)
+    return Roles(x, colours, panels, held)
 
 
 def _companions(model: Model, x: str) -> tuple[str, ...]:
@@ -161,40 +179,44 @@ def _observed(study: Study, factors: tuple[str, ...], wanted: bool) -> _Points:
     return _Points(y, np.array(codes, dtype=int).reshape(len(factors), len(row)).T[first], unit[first], row[first])
 
 
-def chart(model: Model, method: Method, roles: Roles, points: bool = True, annotation: Annotation = None) -> Chart:
+def chart(model: Model, method: Method, roles: Roles, with_data: bool = True, annotation: Annotation = None) -> Chart:
     study = model.study
     is_numeric = roles.x not in model.plan.factors
-    if annotation and (is_numeric or (roles.hue and annotation == "brackets")):
+    if annotation and (is_numeric or roles.moderator or (roles.hue and annotation == "brackets")):
         raise AnovakitError(
             f"{annotation.title()} need a factor on the x axis, and brackets no `hue`. Pass `x=` and `panel=`."
         )
     groups = roles.panel + roles.hue
-    observed = _observed(study, groups if is_numeric else (*groups, roles.x), points)
+    observed = _observed(study, groups if is_numeric else (*groups, roles.x), with_data)
     marks = _letters(model, method, roles) if annotation == "letters" else {}
     brackets = _brackets(model, method, roles) if annotation == "brackets" else {}
+    nearest = _nearest_point(study, roles, observed.rows)
 
     panels = []
     for panel_codes in study.combinations(roles.panel).tolist():
         series = []
-        for hue_codes in study.combinations(roles.hue).tolist():
+        for hue_codes, (position, point) in product(study.combinations(roles.hue).tolist(), enumerate(roles.points)):
             key = [*panel_codes, *hue_codes]
-            own = (observed.codes[:, : len(key)] == key).all(1)
+            own = (observed.codes[:, : len(key)] == key).all(1) & (nearest == position)
             if is_numeric:
                 x = study.bound.rows.numbers[roles.x][observed.rows[own]]
-                estimate = _line(model, method, roles.x, groups, key)
+                estimate = _line(model, method, roles.x, groups, key, point)
             else:
                 x = observed.codes[own, -1]
-                estimate = _centres(model, method, (*groups, roles.x), key)
+                estimate = _centres(model, method, (*groups, roles.x), key, point)
             series.append(Series(x, observed.y[own], observed.units[own], estimate, marks.get(tuple(key), {})))
         cell = study.cell(roles.panel, np.array(panel_codes))
         panels.append(Panel(cell, series, brackets.get(tuple(panel_codes), [])))
 
+    hue_levels = study.levels[roles.hue[0]] if roles.hue else ()
+    if roles.moderator:
+        hue_levels = tuple(float(f"{point[roles.moderator]:.3g}") for point in roles.points)
     summary: Literal["means", "lines", "medians"] = "lines" if is_numeric else "means"
     return Chart(
         outcome=model.plan.outcome,
         roles=roles,
         x_levels=() if is_numeric else study.levels[roles.x],
-        hue_levels=study.levels[roles.hue[0]] if roles.hue else (),
+        hue_levels=hue_levels,
         x_is_within=roles.x in model.plan.within,
         summary="medians" if method.compares == "ranks" else summary,
         is_sampled=study.has_rows and study.bound.rows.y.size > MOST_POINTS,
@@ -203,9 +225,21 @@ def chart(model: Model, method: Method, roles: Roles, points: bool = True, annot
     )
 
 
-def _centres(model: Model, method: Method, factors: tuple[str, ...], key: list[int]) -> Estimate:
+def _nearest_point(study: Study, roles: Roles, rows: Array) -> Array:
+    """Each row takes the colour of the moderator's value that is nearest to its own."""
+    if roles.moderator is None or not len(rows):
+        return np.zeros(len(rows), dtype=int)
+    values = np.array([point[roles.moderator] for point in roles.points])
+    return np.abs(study.bound.rows.numbers[roles.moderator][rows, None] - values).argmin(1)
+
+
+def _where(model: Model, roles: Roles, fixed: tuple[str, ...]) -> Grid:
+    return replace(grid(model.design, roles.x, fixed), points=roles.points)
+
+
+def _centres(model: Model, method: Method, factors: tuple[str, ...], key: list[int], point: Point) -> Estimate:
     """Means with their intervals; after a test of ranks, medians with their quartiles."""
-    wanted = margins(model.design, factors)
+    wanted = margins(model.design, factors, point=point)
     wanted = wanted.take(np.flatnonzero((wanted.codes[:, :-1] == key).all(1)))
     x = wanted.codes[:, -1]
     if not len(wanted):
@@ -218,7 +252,7 @@ def _centres(model: Model, method: Method, factors: tuple[str, ...], key: list[i
     return Estimate(x, means["mean"], means["ci_low"], means["ci_high"])
 
 
-def _line(model: Model, method: Method, x: str, factors: tuple[str, ...], key: list[int]) -> Estimate:
+def _line(model: Model, method: Method, x: str, factors: tuple[str, ...], key: list[int], point: Point) -> Estimate:
     """Over the range of x in this group, with the other covariates at their means."""
     rows = model.study.bound.rows
     own = np.ones(len(rows), dtype=bool)
@@ -227,7 +261,8 @@ def _line(model: Model, method: Method, x: str, factors: tuple[str, ...], key: l
             own &= rows.codes[name] == code
     seen = rows.numbers[x][own] if own.any() else rows.numbers[x]
     along = np.linspace(seen.min(), seen.max(), _POINTS_ON_A_LINE)
-    products = model.study.covariates.along(x, along)
+    covariates = model.study.covariates
+    products = covariates.along(x, along, point)
     codes = np.tile(np.array(key, dtype=int), (len(along), 1))
     fitted = estimated(model, method, means_at(model.design, factors, codes, products))
     return Estimate(along, fitted["mean"], fitted["ci_low"], fitted["ci_high"])
@@ -242,7 +277,7 @@ def _letters(model: Model, method: Method, roles: Roles) -> dict[tuple[int, ...]
     """For each panel and colour, the letters of the levels on the x axis."""
     groups = roles.panel + roles.hue
     marks: dict[tuple[int, ...], dict[int, str]] = {}
-    for row in letters(model, method, roles.x, groups).rows():
+    for row in letters(model, method, _where(model, roles, groups)).rows():
         *key, x = _codes(model.study, row["cell"], (*groups, roles.x))
         marks.setdefault(tuple(key), {})[x] = row["letters"]
     return marks
@@ -251,7 +286,7 @@ def _letters(model: Model, method: Method, roles: Roles) -> dict[tuple[int, ...]
 def _brackets(model: Model, method: Method, roles: Roles) -> dict[tuple[int, ...], list[Bracket]]:
     """For each panel, the pairs on the x axis that differ."""
     study = model.study
-    pairs = posthoc(model, method, roles.x, roles.panel).records
+    pairs = posthoc(model, method, _where(model, roles, roles.panel)).records
     different = pairs.take(pairs["p"] < model.options.alpha)
     if len(different) > _MOST_BRACKETS * prod(study.sizes(roles.panel)):
         raise AnovakitError(f"{len(different)} brackets would hide the data. Use `letters=True` or `plot_posthoc()`.")

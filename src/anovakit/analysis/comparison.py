@@ -1,13 +1,15 @@
-"""The F test of two nested models."""
+"""Two nested models: the F test of fixed terms, or the likelihood ratio of random ones."""
 
 import numpy as np
+from scipy import special
 
 from ..aliases import Array
 from ..choice.candidates import requested
 from ..design.study import Study
 from ..engines.fit import Hypothesis
 from ..errors import AnovakitError
-from ..formula.terms import parse
+from ..formula.terms import RandomTerm, parse
+from ..methods.mixed import Mixed
 from . import guards
 from .result import Result
 
@@ -17,6 +19,8 @@ _INSIDE = 1e-8  # a column of length 1 lies in the larger model when its project
 def compare(smaller: Result, larger: Result, name: str) -> dict[str, float]:
     """`name` is the method, which a mixed model does not need."""
     _refuse_unlike(smaller, larger)
+    if _as_typed(smaller) != _as_typed(larger):
+        return _likelihood_ratio(smaller, larger)
     model = larger.model
     hypothesis = _what_is_added(smaller, larger)
     ss = np.nan
@@ -31,6 +35,47 @@ def compare(smaller: Result, larger: Result, name: str) -> dict[str, float]:
     return statistics | {"ss": ss, "r2_change": ss / model.total_ss}
 
 
+def _as_typed(result: Result) -> tuple[RandomTerm, ...]:
+    """Without the slopes that the automatic choice may have added."""
+    return parse(result.plan.formula.text).random
+
+
+def _restricted_fit(result: Result) -> tuple[float, int]:
+    """The restricted deviance, and the number of variance parameters."""
+    model = result.model
+    if not _as_typed(result):
+        return model.pooled.df * (np.log(2 * np.pi * model.pooled.sigma[0, 0, 0]) + 1), 1
+    if _as_typed(result) != model.plan.formula.random:
+        model = model.with_random_terms(_as_typed(result))
+    fit = Mixed().mixed_fit(model)
+    return fit.deviance, len(fit.uncertainty)
+
+
+def _likelihood_ratio(smaller: Result, larger: Result) -> dict[str, float]:
+    if (
+        set(map(frozenset, smaller.plan.terms)) != set(map(frozenset, larger.plan.terms))
+        or smaller.model.design.rank != larger.model.design.rank
+    ):
+        raise AnovakitError(
+            "The two models have different random terms and different fixed ones. Vary one kind at a time."
+        )
+    (deviance, count), (larger_deviance, larger_count) = _restricted_fit(smaller), _restricted_fit(larger)
+    own, others = (
+        {
+            (frozenset(term.group), effect)
+            for term in _as_typed(result)
+            for effect in ("",) * term.intercept + term.slopes
+        }
+        for result in (smaller, larger)
+    )
+    if not own <= others or count >= larger_count:
+        raise AnovakitError(
+            "The first model's random terms must all lie in the second's. Pass the smaller model first."
+        )
+    chi2 = max(deviance - larger_deviance, 0.0)
+    return {"chi2": chi2, "df": larger_count - count, "p": special.chdtrc(larger_count - count, chi2)}
+
+
 def _given_order(study: Study) -> Array:
     """Where each of the user's rows stands among the rows sorted by cell."""
     return np.arange(study.n) if study.order is None else study.order.argsort()
@@ -42,8 +87,6 @@ def _refuse_unlike(smaller: Result, larger: Result) -> None:
     rows_two = two.require_rows("Comparing models").take(_given_order(two))
     if one.plan.within or two.plan.within:
         raise AnovakitError("Repeated-measures models are always fully crossed. Read each term's test in `table`.")
-    if parse(one.plan.formula.text).random != parse(two.plan.formula.text).random:  # as they were typed
-        raise AnovakitError("The two models have different random terms. Give them the same, and vary the fixed ones.")
     if not rows_one.labels.equals(rows_two.labels):
         raise AnovakitError(
             f"The two models were not fitted to the same rows ({one.n:,} and {two.n:,}). Drop the rows with "

@@ -7,6 +7,8 @@ from ..engines.effect_sizes import less_biased
 from ..engines.fit import Hypothesis
 from ..engines.hypotheses import contains, is_tested_at_means
 from ..engines.model import Model
+from ..followups.grid import grid
+from ..followups.pairs import posthoc
 from ..formula.terms import Term
 from ..methods.method import Method, Tests
 from .finding import Claim, Held, Point, Size, Test
@@ -28,6 +30,16 @@ def size_of(model: Model, method: Method, hypothesis: Hypothesis, tests: Tests) 
     if not (low <= value <= high and low < high):
         low = high = nan
     return Size(name, value, low, high, method.compares == "ranks")
+
+
+def as_two_groups(model: Model, method: Method, test: Test) -> tuple[Test, Size]:
+    """t and d, for the higher group less the lower."""
+    effect = "dz" if model.plan.repeated else "d"
+    (pair,) = posthoc(model, method, grid(model.design, None), effect=effect).records.rows()
+    sign = 1 if pair["estimate"] >= 0 else -1
+    low, high = sorted((sign * pair["effect_low"], sign * pair["effect_high"]))
+    t = test._replace(kind="t", statistic=abs(pair["statistic"]))
+    return t, Size(effect, abs(pair["effect_size"]), low, high, False)
 
 
 def parents_of(model: Model, term: Term) -> tuple[str, ...]:
@@ -81,3 +93,8 @@ def held(model: Model, term: Term) -> Held | None:
     if is_tested_at_means(model.design, ss_type):
         return Held("mean", means_of(model, covariates))
     return Held("zero", dict.fromkeys(covariates, 0.0))
+
+
+def speaks_in_ratios(model: Model, method: Method) -> bool:
+    """Differences of a plain logarithm are ratios of geometric means."""
+    return method.compares != "ranks" and model.way_back is not None and model.way_back.is_logarithm

@@ -14,7 +14,7 @@ from ..followups.slopes import slopes
 from ..formula.terms import Term
 from ..message import Level
 from ..methods.method import Method
-from .conclusions import first_test
+from .conclusions import first_test, speaks_in_ratios
 from .finding import Curve, Difference, Slope, Test
 
 _POINTS_ON_A_CURVE = 501
@@ -41,7 +41,11 @@ def direction(
         return Slope(value, se, value - margin, value + margin)
     lower, higher = (Level(name, level) for level in model.study.levels[name][:: -1 if value > 0 else 1])
     amount = Slope(abs(value), se, abs(value) - margin, abs(value) + margin)
-    return Difference(higher, lower, amount if method.compares == "means" else None)
+    ratio = None
+    if model.way_back and speaks_in_ratios(model, method):
+        times, low, high = np.exp((model.way_back.log_of_base or 1) * np.array([amount.value, amount.low, amount.high]))
+        ratio = Slope(times, times / 10, low, high)  # its error only says how many digits to show
+    return Difference(higher, lower, amount if method.compares != "ranks" else None, ratio)
 
 
 def _unit_effect(model: Model, name: str) -> Array:

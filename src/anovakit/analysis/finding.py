@@ -93,6 +93,7 @@ class Difference(NamedTuple):
     higher: Level
     lower: Level
     amount: Slope | None  # none after a test of ranks
+    ratio: Slope | None = None  # where the outcome is a logarithm
 
 
 @dataclass(frozen=True)
@@ -106,12 +107,22 @@ class PairsFollowUp:
 class AtEachLevel:
     """A factor's simple effect or trend, or a covariate's slope, at each level of the records' keys."""
 
-    kind: Literal["simple_effects", "slopes", "trend"]
+    kind: Literal["simple_effects", "simple_interactions", "slopes", "trend"]
     variable: str
     records: Records
 
 
-FollowUp: TypeAlias = PairsFollowUp | AtEachLevel
+@dataclass(frozen=True)
+class Regions:
+    """The stretches of a moderator over which a slope, or the difference between two levels, is significant."""
+
+    variable: str
+    moderator: str
+    records: Records
+    kind: str = "johnson_neyman"
+
+
+FollowUp: TypeAlias = PairsFollowUp | AtEachLevel | Regions
 
 
 class Alternative(NamedTuple):

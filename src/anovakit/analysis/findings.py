@@ -3,6 +3,8 @@
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from ..engines.fit import Hypothesis
 from ..engines.model import Model
 from ..formula.terms import Term
@@ -64,16 +66,20 @@ def _finding(
     stands_alone = len(term) == 1 and agenda.stands_alone(model, term[0], significant)
     if stands_alone and len(model.study.levels[term[0]]) <= MOST_CENTRES:
         sides = centres(model, method, term, estimate if isinstance(estimate, Difference) else None)
+    test = conclusions.first_test(model, method, tests)
+    size = conclusions.size_of(model, method, hypothesis, tests)
+    if method.test_kind(model) == "F" and model.plan.is_one_way and hypothesis.df == 1 and not np.isnan(test.p):
+        test, size = conclusions.as_two_groups(model, method, test)
     return Finding(
         term=term,
         terms=terms,
         claim=claim,
         parents=conclusions.parents_of(model, terms[0]),
         held=conclusions.held(model, terms[0]),
-        test=conclusions.first_test(model, method, tests),
+        test=test,
         significant=is_significant,
         is_qualified=agenda.is_qualified(columns, significant),
-        size=conclusions.size_of(model, method, hypothesis, tests),
+        size=size,
         estimate=estimate,
         centres=sides,
         follow_ups=agenda.follow_ups(model, method, columns, significant) if is_significant else (),

@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import numpy as np
+from statsmodels.stats.stattools import durbin_watson
 
 from ..engines.fit import Fit, trace
 from ..engines.mixed_effects import MixedFit
@@ -14,7 +15,7 @@ from ..methods.mixed import Mixed
 from ..numerics import nan_where_undefined, quotient
 from .finding import Test
 
-_MEASURES = ("n", "r2", "r2_adjusted", "sigma", "F", "df1", "df2", "p", "aic", "bic")
+_MEASURES = ("n", "r2", "r2_adjusted", "sigma", "F", "df1", "df2", "p", "aic", "bic", "cv", "durbin_watson")
 
 
 def goodness(model: Model, method: Method, overall: Test | None) -> dict[str, float]:
@@ -23,6 +24,15 @@ def goodness(model: Model, method: Method, overall: Test | None) -> dict[str, fl
         measures |= _of_least_squares(model)
     else:
         measures |= _of_mixed_model(model, Mixed().mixed_fit(model))
+    study = model.study
+    grand_mean = np.average(study.cells.raw_mean[0].mean(1), weights=study.cells.n)
+    if grand_mean > 0:
+        measures["cv"] = 100 * measures["sigma"] / grand_mean
+    if study.has_rows and not model.plan.within and measures["sigma"] > 0:
+        residuals = model.pooled.errors[0, :, 0] if method.has_sums_of_squares else Mixed().mixed_fit(model).errors
+        measures["durbin_watson"] = durbin_watson(
+            residuals if study.order is None else residuals[study.order.argsort()]
+        )
     if overall:
         measures |= {"F": overall.statistic, "df1": overall.df1, "df2": overall.df2, "p": overall.p}
     return measures

@@ -8,7 +8,6 @@ import numpy as np
 from ..design.reduce import combine
 from ..design.study import Plan
 from ..engines.model import Model
-from ..formula.inverse import transform_of
 from ..formula.terms import Term
 from ..io.columns import Levels
 from ..methods.classical import Classical
@@ -52,7 +51,7 @@ def outline(model: Model, method: Method) -> Outline:
     subjects = None
     if model.plan.subject:
         _, subjects = combine([study.bound.rows.codes[name] for name in model.plan.subject], study.n)
-    transform = transform_of(model.plan.formula)
+    transform = model.way_back
     uses_pingouin = method.has_sums_of_squares and model.pingouin_table
     fitters = ("statsmodels", "pingouin") if uses_pingouin else ("statsmodels",)
     return Outline(

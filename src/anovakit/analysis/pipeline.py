@@ -31,7 +31,7 @@ def analyse(bound: Bound, options: Options, trials: Array | None = None) -> Resu
     """One outcome, from clean rows. `trials` counts what stands behind each, where an engine has averaged."""
     if not bound.plan.subject:
         return analyse_study(assemble(bound), options)
-    matrix = subjects.by_subject(bound, trials)
+    matrix = subjects.by_subject(bound, trials, keep_varying=options.missing == "model")
     if matrix.plan.within and keeps_incomplete(options, subjects.incomplete(matrix)):
         return _with_incomplete_subjects(matrix, options)
     return _complete_subjects(matrix, options)

@@ -17,11 +17,11 @@ from ..choice.structure import structure
 from ..engines.hypotheses import overall
 from ..engines.model import Model
 from ..followups.coefficients import coefficients
+from ..followups.grid import grid
 from ..followups.influence import Diagnostics
 from ..followups.means import means
-from ..followups.records import Records
+from ..followups.records import Records, Row
 from ..followups.simple_effects import test_records
-from ..formula.inverse import transform_of
 from ..formula.terms import spell
 from ..message import Message, message, statement
 from . import agenda, conclusions, descriptions, goodness, remarks
@@ -114,6 +114,14 @@ class Result:
         return findings(self.model, self.method, self._others)
 
     @cached_property
+    def one_sample(self) -> Row | None:
+        """The mean and its test against 0, for a model of nothing else."""
+        if self.plan.terms:
+            return None
+        (row,) = means(self.model, self.method, grid(self.model.design, (), every=True), back_transform=False).rows()
+        return row | {"sd": np.sqrt(self.model.pooled.sigma[0, 0, 0])}
+
+    @cached_property
     def other_pairs(self) -> list[OtherPairs] | None:
         """None where the report shows pairs that were too many to check."""
         shown = [item for finding in self.findings for item in finding.follow_ups]
@@ -123,11 +131,13 @@ class Result:
     def marginal_means(self) -> list[Records]:
         """Of each factor of interest, where they are not just the observed means."""
         plan = self.plan
-        if plan.regression or (plan.is_one_way and not transform_of(plan.formula)):
+        if plan.regression or (plan.is_one_way and not self.model.way_back):
             return []
         significant = [plan.sources(finding.terms[0]) for finding in self.findings if finding.significant]
         alone = [name for name in plan.factors if agenda.stands_alone(self.model, name, significant)]
-        return [means(self.model, self.method, name) for name in alone if (name,) in self.tests]
+        return [
+            means(self.model, self.method, grid(self.model.design, name)) for name in alone if (name,) in self.tests
+        ]
 
     # The tables
 

@@ -1,6 +1,7 @@
 """Each term under the other defensible analyses."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from math import lgamma
 from typing import TYPE_CHECKING, NamedTuple
@@ -87,7 +88,10 @@ class Sensitivity:
         others = []
         for rival in self._refits:
             if not rival.method.is_costly and rival.model.study.levels == self._model.study.levels:
-                again = [posthoc(rival.model, rival.method, pairs.varied, tuple(pairs.records.keys)) for pairs in shown]
+                again = [
+                    posthoc(rival.model, rival.method, replace(pairs.where, design=rival.model.design))
+                    for pairs in shown
+                ]
                 other = np.concatenate([pairs.records["p"] for pairs in again]) < alpha
                 others.append(OtherPairs(rival.name, own.sum(), other.sum(), np.array_equal(own, other)))
         return others

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from math import isfinite
 
+import numpy as np
 import pandas as pd
 
 from .. import __version__
@@ -47,6 +48,12 @@ def _json_follow_up(item: FollowUp) -> tuple[str, str, Records]:
     if isinstance(item, PairsFollowUp):
         return "pairs", ":".join(item.pairs.varied), item.pairs.records
     return item.kind, item.variable, item.records
+
+
+def _points(result: Result, table: Records) -> dict[str, list[float]]:
+    """The covariate values that a table's rows are at."""
+    covariates = [name for name in table.keys if name not in result.plan.factors]
+    return {name: np.unique(np.array(table.keys[name], dtype=float)).tolist() for name in covariates}
 
 
 class Export:
@@ -113,7 +120,7 @@ class Export:
         result = self.result
         script = RScript(result.model)
         shown = map(_json_follow_up, shown_follow_ups(result, ()))
-        follow_ups = [RFollowUp(kind, of, tuple(records.keys)) for kind, of, records in shown]
+        follow_ups = [RFollowUp(kind, of, tuple(table.keys), _points(result, table)) for kind, of, table in shown]
         others = [asked for asked in follow_ups if not script.can_print(asked)]
         lines = [
             f"# {self.wording.line('script.title', design=design_name(result.plan))}",

@@ -164,7 +164,7 @@ def anova_from_summary(
 
 
 def compare(smaller: Report, larger: Report, *, method: Literal["classical", "hc3"] = "classical") -> pd.Series:
-    """The F test of what one model adds to another.
+    """The F test of what one model adds to another; for random terms, the likelihood-ratio test.
 
     Args:
         smaller: a report whose terms all lie in the larger model.
@@ -172,7 +172,8 @@ def compare(smaller: Report, larger: Report, *, method: Literal["classical", "hc
         method: "classical", or "hc3" to allow unequal variances.
 
     Returns:
-        A Series with `F`, `df1`, `df2`, `p`, `ss` and `r2_change`.
+        A Series with `F`, `df1`, `df2`, `p`, `ss` and `r2_change`; where the random terms differ, with `chi2`, `df`
+        and `p`.
 
     >>> import anovakit as ak
     >>> grapes = ak.example("grapes")

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Hashable, Iterable, Sequence
-from typing import get_args
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from tqdm import tqdm
 from ..aliases import Data, Label, Names
 from ..analysis.batches import analyse_many
 from ..analysis.intake import options_of, roles_of
+from ..analysis.multivariate import STATISTICS, complete, multivariate_table
 from ..design.bind import bind, outcome_matrix
 from ..document.wording import Wording
 from ..engines.adjust import Adjustment, adjust_p
@@ -96,3 +97,47 @@ def _outcome_names(outcomes: object) -> list[Label]:
     if not names or not all(isinstance(name, Hashable) for name in names) or len(set(names)) < len(names):
         raise AnovakitError("`outcomes` lists the outcome columns, at least one and each once.")
     return names
+
+
+def manova(
+    formula: str,
+    data: Data,
+    outcomes: Sequence[Label],
+    *,
+    statistic: Literal["pillai", "wilks"] = "pillai",
+    covariates: Names = None,
+    ss_type: SsType | None = None,
+    sheet: str | int | None = None,
+) -> pd.DataFrame:
+    """Each term's test on several outcomes together, in the rows that have them all.
+
+    Args:
+        formula: without an outcome, such as "~ a * b".
+        data: a DataFrame of any library, a dict of columns, or a file's path. It is not changed.
+        outcomes: the names of two or more outcome columns.
+        statistic: "pillai" or "wilks".
+        covariates, ss_type, sheet: as in `anova`.
+
+    Returns:
+        A row for each term: `term statistic F df1 df2 p effect_size`, the last being partial η². `attrs["notes"]`
+        says which rows were left out.
+
+    >>> import anovakit as ak
+    >>> ak.manova("~ diet", ak.example("diets"), ["before", "after"]).df1.tolist()
+    [4.0]
+    """
+    parsed = parse(formula)
+    one_of("statistic", statistic, STATISTICS)
+    names = _outcome_names(outcomes)
+    if parsed.outcome is not None or len(names) < 2:
+        raise AnovakitError(
+            'Leave the outcome out of the formula, as in "~ a * b", and list two or more in `outcomes`.'
+        )
+    frame = as_frame(data, sheet=sheet)
+    y, reasons = outcome_matrix(frame, names, parsed)
+    if reasons:
+        raise AnovakitError(next(iter(reasons.values())))
+    bound = complete(bind(parsed, frame, roles_of(parsed, None, None, covariates), y))
+    table = multivariate_table(bound, options_of(ss_type=ss_type), statistic).frame()
+    table.attrs["notes"] = [str(Wording().text(note)) for note in bound.notes]
+    return table

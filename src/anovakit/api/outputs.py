@@ -9,6 +9,7 @@ from ..analysis.residual_charts import residual_chart
 from ..analysis.result import Result
 from ..document.paper import methods_paragraph, results_paragraphs
 from ..errors import AnovakitError
+from ..followups.grid import At, grid
 from ..followups.influence import diagnose
 from ..followups.lookup import term_named
 from ..followups.pairs import ProcedureName, posthoc
@@ -43,17 +44,19 @@ class Outputs:
         points: bool = True,
         letters: bool = False,
         brackets: bool = False,
+        at: At = None,
         ax: "Axes | None" = None,
     ) -> "Figure":
         """The data with the model's means along a factor, or its fitted lines along a covariate.
 
         Args:
             x: the factor or covariate on the x axis.
-            hue: a factor that is told by colour.
+            hue: a factor that is told by colour; or a moderator, at its mean and one SD to either side.
             panel: a factor that gets a panel for each level.
             points: whether the data are drawn.
             letters: whether the levels on the x axis get the letters of `letters`.
             brackets: whether the pairs that differ get a bracket with their p.
+            at: values of covariates. Several values of one get a colour each.
             ax: matplotlib axes to draw on, for a figure of one panel.
 
         Returns:
@@ -68,7 +71,7 @@ class Outputs:
             raise AnovakitError("Letters and brackets say the same thing. Choose one.")
         annotation: charts.Annotation = "brackets" if brackets else None
         model = self._result.model
-        roles = charts.assign_roles(model, x, hue, panel)
+        roles = charts.assign_roles(model, x, hue, panel, at)
         chart = charts.chart(model, self._result.method, roles, points, "letters" if letters else annotation)
         return effects.draw(chart, self._export.wording, ax)
 
@@ -111,7 +114,9 @@ class Outputs:
         """
         from ..plot import forest
 
-        pairs = posthoc(self._result.model, self._result.method, factor, by, method, control)
+        pairs = posthoc(
+            self._result.model, self._result.method, grid(self._result.model.design, factor, by), method, control
+        )
         return forest.draw(pairs, self._result.plan.outcome, self._export.wording, ax)
 
     def apa(self, term: str | None = None) -> str:

@@ -1,6 +1,7 @@
 """The methods of `Report` that ask the fitted model a further question."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 import pandas as pd
 
@@ -9,6 +10,10 @@ from ..analysis.result import Result
 from ..followups import coefficients, contrasts, influence, letters, means, pairs, simple_effects, slopes
 from ..followups.coefficients import CoefficientCoding, MatrixCoding, Reference
 from ..followups.contrasts import ContrastAdjustment, Scores, Weights
+from ..followups.grid import At, Grid, grid
+from ..followups.johnson_neyman import johnson_neyman
+from ..followups.multiplicity import AdjustOver, Alternative, Question
+from ..followups.pair_sizes import PairEffect
 from ..followups.pairs import ProcedureName
 from ..io.read import as_frame
 
@@ -16,8 +21,22 @@ from ..io.read import as_frame
 class Questions:
     _result: Result
 
+    def _grid(self, factor: Names, by: Names, at: At = None, every: bool = False) -> Grid:
+        return grid(self._result.model.design, factor, by, at, every)
+
     def posthoc(
-        self, factor: Names = None, by: Names = None, method: ProcedureName = "auto", control: Label | None = None
+        self,
+        factor: Names = None,
+        by: Names = None,
+        method: ProcedureName = "auto",
+        control: Label | None = None,
+        *,
+        at: At = None,
+        ratio: bool = False,
+        alternative: Alternative = "two-sided",
+        margin: float | None = None,
+        effect: PairEffect = "d",
+        adjust_over: AdjustOver = "by",
     ) -> pd.DataFrame:
         """Differences between levels, with the errors of the report's test.
 
@@ -25,27 +44,50 @@ class Questions:
             factor: whose levels are compared; several as a list or "a:b". It may be left out when there is one.
             by: factors at each of whose levels the comparison is repeated. p is adjusted within each.
             method: "auto", "tukey", "games-howell", "dunnett", "scheffe", "bonferroni", "sidak", "holm",
-                "fdr_bh", "dunn", "wilcoxon" or "none".
+                "fdr_bh", "dunn", "wilcoxon", "lsd", "duncan", "dunnett-t3" or "none".
             control: a level. Each other level is then compared with that one only.
+            at: values of covariates at which the comparison is repeated, such as {"age": [30, 50]}.
+            ratio: whether to give a / b: of geometric means after a logarithm, of odds or rates in a generalised
+                model, and else of means.
+            alternative: "two-sided"; or that a is "greater" or "less" than b.
+            margin: the largest difference or ratio that does not matter. It adds `p_equivalence`, which with
+                `alternative` is that of non-inferiority.
+            effect: the size of a pair: "d", Hedges' "g", or within subjects "dz".
+            adjust_over: "by" adjusts within each level of `by`, and "all" across them.
 
         Returns:
-            A row for each pair: `a b estimate se statistic df p p_unadjusted ci_low ci_high effect_size method`,
-            where `estimate` is a − b.
+            A row for each pair: `a b estimate se statistic df p p_unadjusted ci_low ci_high effect_size effect_low
+            effect_high method scale`, where `estimate` is a − b.
 
         >>> import anovakit as ak
         >>> report = ak.anova("y ~ group", ak.example("toxin"))
         >>> report.posthoc("group", control="Ctrl").estimate.round(2).tolist()
         [10.0, 19.83, 8.0]
         """
-        return pairs.posthoc(self._result.model, self._result.method, factor, by, method, control).records.frame()
+        result = self._result
+        question = Question(ratio, alternative, margin, adjust_over)
+        where = self._grid(factor, by, at)
+        return pairs.posthoc(result.model, result.method, where, method, control, question, effect).records.frame()
 
-    def means(self, factors: Names = None, by: Names = None, back_transform: bool = True) -> pd.DataFrame:
+    def means(
+        self,
+        factors: Names = None,
+        by: Names = None,
+        back_transform: bool = True,
+        *,
+        at: At = None,
+        null: float | None = None,
+        alternative: Alternative = "two-sided",
+    ) -> pd.DataFrame:
         """Marginal means: equal weights over the other factors, and covariates at their means.
 
         Args:
             factors: whose levels get a mean; by default every factor.
             by: further factors, which come first in the table.
-            back_transform: whether the means of a log outcome are given as geometric means.
+            back_transform: whether the means of a transformed outcome are given in its own units.
+            at: values of covariates, as in `posthoc`.
+            null: a value to test each mean against. It adds `statistic` and `p`, the one-sample t test.
+            alternative: "two-sided"; or that the mean is "greater" or "less" than `null`.
 
         Returns:
             A row for each level: the factors, `mean se df ci_low ci_high`. NaN where a mean is not estimable.
@@ -54,7 +96,11 @@ class Questions:
         >>> ak.anova("y ~ group", ak.example("toxin")).means("group")["mean"].round(2).tolist()
         [13.0, 23.0, 32.83, 21.0]
         """
-        return means.means(self._result.model, self._result.method, factors, by, back_transform).frame()
+        result = self._result
+        where = self._grid(factors, by, at, every=True)
+        return means.means(
+            result.model, result.method, where, back_transform, null, Question(alternative=alternative)
+        ).frame()
 
     def contrast(
         self,
@@ -62,42 +108,59 @@ class Questions:
         weights: Weights | Mapping[str, Weights],
         by: Names = None,
         adjust: ContrastAdjustment = "bonferroni",
+        *,
+        at: At = None,
+        ratio: bool = False,
+        alternative: Alternative = "two-sided",
+        margin: float | None = None,
+        adjust_over: AdjustOver = "by",
     ) -> pd.DataFrame:
         """Test weighted sums of means.
 
         Args:
             factor: whose levels are weighted; several as a list or "a:b".
-            weights: {level: weight}, or a family as a dict of such dicts by name. For several factors, key the
-                weights by tuples of levels, or give a list with one dict a factor for their interaction contrast.
+            weights: {level: weight} or a list in the levels' order; a family as a dict of those by name. For several
+                factors, key the weights by tuples of levels, or give one dict a factor for their interaction contrast.
             by: factors at each of whose levels the test is repeated.
             adjust: within the family: "bonferroni", "scheffe", "holm", "sidak", "fdr_bh" or "none".
+            at, ratio, alternative, margin, adjust_over: as in `posthoc`.
 
         Returns:
-            A row for each contrast: `contrast estimate se statistic df p ci_low ci_high`.
+            A row for each contrast: `contrast estimate se statistic df p ci_low ci_high scale`.
 
         >>> import anovakit as ak
         >>> report = ak.anova("y ~ group", ak.example("toxin"))
         >>> report.contrast("group", {"T1": 0.5, "T3": 0.5, "Ctrl": -1}).estimate.round(2).tolist()
         [9.0]
         """
-        return contrasts.contrast(self._result.model, self._result.method, factor, weights, by, adjust).frame()
+        result = self._result
+        question = Question(ratio, alternative, margin, adjust_over)
+        return contrasts.contrast(
+            result.model, result.method, self._grid(factor, by, at), weights, adjust, question
+        ).frame()
 
-    def simple_effects(self, factor: str, by: Names) -> pd.DataFrame:
+    def simple_effects(
+        self, factor: Names, by: Names = None, *, at: At = None, adjust_over: AdjustOver = "by"
+    ) -> pd.DataFrame:
         """The test of one factor at each level of others.
 
         Args:
-            factor: the factor to test.
+            factor: the factor to test; several, as "a:b", for their simple interaction.
             by: the factors that are held at each of their levels.
+            at: values of covariates, as in `posthoc`.
+            adjust_over: "all" adjusts p across the rows, by Holm's method.
 
         Returns:
-            A row for each level of `by`, with the columns of `table`. p is not adjusted.
+            A row for each level of `by`, with the columns of `table`.
 
         >>> import anovakit as ak
         >>> report = ak.anova("score ~ method * gender", ak.example("teaching"))
         >>> report.simple_effects("method", by="gender").df1.tolist()
         [2.0, 2.0]
         """
-        return simple_effects.simple_effects(self._result.model, self._result.method, factor, by).frame()
+        return simple_effects.simple_effects(
+            self._result.model, self._result.method, self._grid(factor, by, at), adjust_over
+        ).frame()
 
     def trend(
         self, factor: Names = None, by: Names = None, scores: Scores = None, adjust: ContrastAdjustment = "none"
@@ -119,16 +182,19 @@ class Questions:
         >>> report.trend("day").contrast.tolist()
         ['linear', 'quadratic', 'cubic']
         """
-        return contrasts.trend(self._result.model, self._result.method, factor, by, scores, adjust).frame()
+        return contrasts.trend(self._result.model, self._result.method, self._grid(factor, by), scores, adjust).frame()
 
-    def slopes(self, covariate: str | None = None, by: Names = None, pairs: bool = False) -> pd.DataFrame:
+    def slopes(
+        self, covariate: str | None = None, by: Names = None, pairs: bool = False, *, at: At = None
+    ) -> pd.DataFrame:
         """A covariate's slope, at its mean, in each group.
 
         Args:
             covariate: a numeric column of the model. It may be left out when there is one.
             by: the factors that make the groups. If the model gives them one slope, the one that lets them
-                differ is fitted.
+                differ is fitted. A numeric moderator is taken at its mean, and one SD to either side.
             pairs: whether to give the differences between the slopes instead.
+            at: values of moderators, or of the covariate itself along a curve.
 
         Returns:
             A row for each group: `slope se statistic df p ci_low ci_high`; with `pairs`, the columns of `posthoc`.
@@ -137,7 +203,25 @@ class Questions:
         >>> ak.regress("yield ~ clusters", ak.example("grapes")).slopes().slope.round(4).tolist()
         [0.0514]
         """
-        return slopes.slopes(self._result.model, self._result.method, covariate, by, pairs).frame()
+        return slopes.slopes(self._result.model, self._result.method, covariate, by, pairs, at).frame()
+
+    def johnson_neyman(self, effect: str, by: str) -> pd.DataFrame:
+        """Where along a moderator an effect is significant.
+
+        Args:
+            effect: a covariate, for its slope; or a factor of two levels, for the first less the second.
+            by: a covariate that interacts with it.
+
+        Returns:
+            A row for each stretch of the moderator's observed range: `low high significant sign`. `sign` is 0
+            where the effect is not significant.
+
+        >>> import anovakit as ak
+        >>> two = ak.example("diets").query("diet != 'low-fat'")
+        >>> ak.anova("after ~ diet * before", two).johnson_neyman("diet", by="before").columns.tolist()
+        ['low', 'high', 'significant', 'sign']
+        """
+        return johnson_neyman(self._result.model, self._result.method, effect, by).frame()
 
     def letters(self, factor: Names = None, by: Names = None, method: ProcedureName = "auto") -> pd.DataFrame:
         """Means with letters: levels that share a letter do not differ significantly.
@@ -146,13 +230,14 @@ class Questions:
             factor, by, method: as in `posthoc`.
 
         Returns:
-            The columns of `means`, and `letters`. The highest level gets "a".
+            The columns of `means`, and `letters`, of which the highest level gets "a"; the average SE of a
+            difference, `sed`, and least significant difference, `lsd`; and after a rank test `median mean_rank`.
 
         >>> import anovakit as ak
         >>> ak.anova("y ~ group", ak.example("toxin")).letters().letters.tolist()
         ['c', 'b', 'a', 'b']
         """
-        return letters.letters(self._result.model, self._result.method, factor, by, method).frame()
+        return letters.letters(self._result.model, self._result.method, self._grid(factor, by), method).frame()
 
     def predict(self, data: Data) -> pd.DataFrame:
         """The model's mean for new rows, on the scale of the formula's outcome.
@@ -213,11 +298,13 @@ class Questions:
         """
         return coefficients.coefficients(self._result.model, self._result.method, coding, reference).frame()
 
-    def design_matrix(self, coding: MatrixCoding = "treatment", reference: Reference = None) -> pd.DataFrame:
+    def design_matrix(
+        self, coding: MatrixCoding | Literal["means"] = "treatment", reference: Reference = None
+    ) -> pd.DataFrame:
         """The columns behind `coefficients_as`.
 
         Args:
-            coding: "treatment", "sum" or "weighted".
+            coding: "treatment", "sum", "weighted" or "means".
             reference: as in `coefficients_as`.
 
         Returns:

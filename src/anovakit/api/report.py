@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..analysis.result import Result
+from ..followups.random_effects import random_effects
 from .outputs import Outputs
 from .questions import Questions
 
@@ -72,7 +73,7 @@ class Report(Questions, Outputs):
 
     @property
     def fit(self) -> pd.Series:
-        """The model as a whole: `n r2 r2_adjusted sigma F df1 df2 p aic bic`, and more for a mixed model."""
+        """Of the whole model: `n r2 r2_adjusted sigma F df1 df2 p aic bic cv durbin_watson`."""
         return pd.Series(self._result.goodness, dtype=float)
 
     @property
@@ -84,6 +85,11 @@ class Report(Questions, Outputs):
     def variance_components(self) -> pd.DataFrame:
         """A mixed model's variances and correlations: `group effect with_effect n variance sd correlation`."""
         return self._result.variance_components.frame()
+
+    @property
+    def random_effects(self) -> pd.DataFrame:
+        """A mixed model's predicted effects, with their conditional SDs: `group level effect estimate se`."""
+        return random_effects(self._result.model).frame()
 
     @property
     def decisions(self) -> tuple[str, ...]:

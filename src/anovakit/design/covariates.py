@@ -22,6 +22,7 @@ Product: TypeAlias = tuple[tuple[str, int], ...]
 # Under a variable's name: the steps of its orthogonal polynomial.
 Learned: TypeAlias = dict[Node | str, Any]
 
+_STEP = 1e-4  # in SDs of a covariate: small enough for any curve, and large enough to keep 11 digits
 SCALING_FUNCTIONS = ("center", "standardize", "scale")
 
 
@@ -65,15 +66,23 @@ class Covariates:
             z[row] = reduce(np.multiply, (values[name][position] for name, position in parts))
         return z
 
-    def at_means(self, **moved: float) -> Array:
+    def at_means(self, /, **moved: float) -> Array:
         """The (q,) products with each raw column at its mean, or where `moved` puts it."""
         point = {name: np.array([value]) for name, value in (self.means | moved).items()}
         return self.multiply(point, 1)[:, 0]
 
-    def along(self, name: str, values: Array) -> Array:
+    def along(self, name: str, values: Array, moved: Mapping[str, float] | None = None) -> Array:
         """The (k, q) products at k values of one raw column, with the others at their means."""
-        held = {column: np.full(len(values), mean) for column, mean in self.means.items()}
+        held = {column: np.full(len(values), mean) for column, mean in {**self.means, **(moved or {})}.items()}
         return self.multiply(held | {name: values}, len(values)).T
+
+    def derivatives(self, name: str, moved: Mapping[str, float | Array], size: int) -> Array:
+        """(size, q) of the products in one raw column, by a central difference, which is exact up to squares."""
+        point = {column: np.broadcast_to(value, size) for column, value in {**self.means, **moved}.items()}
+        step = _STEP * (self.sds[name] or 1)
+        low, high = point[name] - step, point[name] + step
+        rise = self.multiply(point | {name: high}, size) - self.multiply(point | {name: low}, size)
+        return np.asarray(rise / (high - low)).T
 
 
 def products_of(term: Term, variables: Mapping[str, Variable]) -> list[Product]:

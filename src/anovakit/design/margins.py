@@ -1,7 +1,7 @@
 """Marginal means as linear functions of the coefficients: equal weights, covariates at their means."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from math import prod
 
 import numpy as np
@@ -27,6 +27,7 @@ class Margins:
     codes: Array  # (k, factors)
     between: Array  # (k, columns)
     within: Array  # (k, w)
+    point: Mapping[str, float] = field(default_factory=dict)  # the covariates that are not at their means
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -37,7 +38,11 @@ class Margins:
         return self.between[:, :, None] * self.within[:, None, :]
 
     def take(self, index: Array) -> "Margins":
-        return Margins(self.factors, self.codes[index], self.between[index], self.within[index])
+        return replace(self, codes=self.codes[index], between=self.between[index], within=self.within[index])
+
+    def of_slopes(self, design: Design) -> "Margins":
+        """From means at the derivatives of the covariate products. A column without a covariate has none."""
+        return replace(self, between=self.between * (design.coding.source > 0))
 
     def codes_on(self, factors: tuple[str, ...]) -> Array:
         """(k, factors) codes, which are `AVERAGED` for a factor that these means do not fix."""
@@ -72,10 +77,12 @@ def means_at(design: Design, factors: tuple[str, ...], codes: Array, products: A
     return Margins(factors, codes, between, within)
 
 
-def margins(design: Design, factors: tuple[str, ...], slope: Array | None = None) -> Margins:
+def margins(
+    design: Design, factors: tuple[str, ...], slope: str | None = None, point: Mapping[str, float] | None = None
+) -> Margins:
     """Every combination of the factors' levels, the last varying fastest; nested levels only where they exist.
 
-    Given `slope`, the derivative of the covariate products, these are marginal slopes instead of means.
+    Given a covariate as `slope`, these are its marginal slopes instead of means.
     """
     study = design.study
     count = prod(study.sizes(factors))
@@ -83,12 +90,11 @@ def margins(design: Design, factors: tuple[str, ...], slope: Array | None = None
     codes = study.combinations(factors)
     codes = codes[design.coding.exists(_codes_on(study.plan.coded, factors, codes))]
     check_size(design, len(codes))
-    products = study.covariates.at_means() if slope is None else slope
-    means = means_at(design, factors, codes, np.tile(products, (len(codes), 1)))
-    if slope is None:
-        return means
-    has_covariate = design.coding.source > 0  # the other columns have a derivative of 0
-    return replace(means, between=means.between * has_covariate)
+    point = point or {}
+    covariates = study.covariates
+    products = covariates.at_means(**point) if slope is None else covariates.derivatives(slope, point, 1)
+    means = replace(means_at(design, factors, codes, np.tile(products, (len(codes), 1))), point=point)
+    return means if slope is None else means.of_slopes(design)
 
 
 def check_size(design: Design, functions: int) -> None:

@@ -181,6 +181,11 @@ class Study:
     def has_rows(self) -> bool:
         return self.rows is not None
 
+    @property
+    def has_two_groups(self) -> bool:
+        """Or two measurements of each subject, and nothing else."""
+        return self.plan.is_one_way and len(self.levels[self.plan.factors[0]]) == 2
+
     def require_rows(self, purpose: str) -> Rows:
         """The rows, or the error that `purpose` cannot do without them."""
         if self.rows is None:

@@ -36,15 +36,17 @@ class _Subjects:
         return values != values[self.first_rows][self.of_row]
 
 
-def by_subject(bound: Bound, trials: Array | None = None) -> Bound:
+def by_subject(bound: Bound, trials: Array | None = None, keep_varying: bool = False) -> Bound:
     """One unit a subject, with a value for each within cell: the mean of its trials, or NaN.
 
-    `trials` says how many measurements stand behind each row, where an engine has averaged them already.
+    `trials` says how many measurements stand behind each row, where an engine has averaged them already. With
+    `keep_varying`, a covariate that varies within subjects gets a value for each cell too.
     """
     bound = without_unused_levels(bound, bound.plan.factors)
     rows = bound.rows
     subjects = _identify_subjects(bound, trials)
-    _refuse_varying_covariates(bound, subjects)
+    if not keep_varying:
+        _refuse_varying_covariates(bound, subjects)
     within = _within_factors(bound, subjects)
 
     subject_count = len(subjects.ids)
@@ -63,10 +65,15 @@ def by_subject(bound: Bound, trials: Array | None = None) -> Bound:
     if counts.max() > 1:
         notes += (_trials_averaged(counts),)
 
+    def of_subjects(values: Array) -> Array:
+        if not subjects.departs(values).any():
+            return values[subjects.first_rows]
+        return _average(values[None], slot, subject_count * cell_count)[0].reshape(subject_count, cell_count)
+
     units = Rows(
         y=means.reshape(len(means), subject_count, cell_count),
         codes={name: codes[subjects.first_rows] for name, codes in rows.codes.items() if name not in within},
-        numbers={name: values[subjects.first_rows] for name, values in rows.numbers.items()},
+        numbers={name: of_subjects(values) for name, values in rows.numbers.items()},
         labels=subjects.ids,
     )
     return Bound(replace(bound.plan, within=within), bound.levels, units, notes)
@@ -100,8 +107,8 @@ def _refuse_varying_covariates(bound: Bound, subjects: _Subjects) -> None:
             subject = subjects.of_row[departs.argmax()]
             raise AnovakitError(
                 f"`{name}` is a covariate that varies within subject {subjects.ids[subject]}. If it is a "
-                f'within factor, pass `within="{name}"`; for a slope, replace `subject=` by a random term in '
-                f"the formula: + (1|{bound.plan.subject[-1]})."
+                f'within factor, pass `within="{name}"`; for a slope, pass `missing="model"`, or replace '
+                f"`subject=` by a random term in the formula: + (1|{bound.plan.subject[-1]})."
             )
 
 
@@ -193,6 +200,8 @@ def incomplete(bound: Bound) -> Array:
 def complete_cases(bound: Bound) -> Bound:
     """The subjects that have every cell, under the fully crossed model."""
     plan = bound.plan
+    if any(values.ndim > 1 for values in bound.rows.numbers.values()):
+        raise AnovakitError("A covariate that varies within subjects needs a within factor, or a random term: (1|id).")
     if not plan.formula.intercept and plan.within:
         raise AnovakitError("A repeated-measures model keeps its intercept. Remove the `0` or `- 1`.")
     is_incomplete = incomplete(bound)
@@ -238,8 +247,13 @@ def every_value(bound: Bound) -> Bound:
     within_codes = np.unravel_index(cell, [len(bound.levels[name]) for name in plan.within])
     repeated_rows = bound.rows.take(subject)
     codes = repeated_rows.codes | dict(zip(plan.within, within_codes, strict=True))
-    long_rows = replace(repeated_rows, y=bound.rows.y[:, subject, cell][..., None], codes=codes)
-    return Bound(replace(plan, unstructured=True), bound.levels, long_rows, (*bound.notes, _attrition(bound)))
+    numbers = {
+        name: values[subject] if values.ndim == 1 else values[subject, cell]
+        for name, values in bound.rows.numbers.items()
+    }
+    long_rows = replace(repeated_rows, y=bound.rows.y[:, subject, cell][..., None], codes=codes, numbers=numbers)
+    notes = (*bound.notes, _attrition(bound)) if incomplete(bound).any() else bound.notes
+    return Bound(replace(plan, unstructured=True), bound.levels, long_rows, notes)
 
 
 def _attrition(bound: Bound) -> Message:

@@ -5,10 +5,10 @@ from math import isnan
 
 import numpy as np
 
-from ..analysis.finding import MOST_CENTRES, AtEachLevel, Centres, FollowUp, PairsFollowUp
+from ..analysis.finding import MOST_CENTRES, AtEachLevel, Centres, FollowUp, PairsFollowUp, Regions
 from ..analysis.result import Result
 from ..followups.records import Records, Row
-from ..message import Message, message
+from ..message import Level, Message, message
 from .numbers import places_for
 from .sentences import at_means, side, verdict
 
@@ -18,6 +18,8 @@ _MOST_LISTED = 15  # pairs or levels in a paragraph
 def about_follow_up(follow_up: FollowUp, result: Result) -> list[Message]:
     if isinstance(follow_up, PairsFollowUp):
         return about_pairs(follow_up, result)
+    if isinstance(follow_up, Regions):
+        return _regions(follow_up, result)
     if follow_up.kind == "trend":
         return _trends(follow_up, result)
     return _at_each_level(follow_up, result)
@@ -52,11 +54,11 @@ def _clearest_pairs(tested: Records, follow_up: PairsFollowUp, result: Result) -
         return [message(key, procedure=procedure, factor=pairs.varied, by=list(tested.keys))]
     clearest = different.take(np.sort(different["p"].argsort(kind="stable")[:_MOST_LISTED]))
     places = places_for(*tested["se"])
-    compares = pairs.errors.compares
-    outcome = result.plan.outcome
+    compares = "ranks" if pairs.errors.compares == "ranks" else "means"
+    outcome = _outcome(follow_up, result)
     sentences = [message("pairs.by", procedure=procedure, by=list(tested.keys))] if tested.keys else []
     for cell, rows in groupby(clearest.rows(), lambda row: row["cell"]):
-        parts = [message(f"pair.{compares}", **_told_from_higher(row, places)) for row in rows]
+        parts = [message(f"pair.{_kind(follow_up)}", **_told_from_higher(row, places)) for row in rows]
         key = f"pairs.{compares}.within" if cell else f"pairs.{compares}"
         sentences.append(message(key, procedure=procedure, cell=cell, outcome=outcome, pairs=parts))
     if unlisted := len(different) - len(clearest):
@@ -66,23 +68,57 @@ def _clearest_pairs(tested: Records, follow_up: PairsFollowUp, result: Result) -
     return sentences
 
 
-def _told_from_higher(row: Row, places: int) -> dict[str, object]:
+def _kind(follow_up: PairsFollowUp) -> str:
+    return "ratios" if follow_up.pairs.question.ratio else follow_up.pairs.errors.compares
+
+
+def _outcome(follow_up: PairsFollowUp, result: Result) -> str:
+    return (follow_up.pairs.question.ratio and result.outline.untransformed) or result.plan.outcome
+
+
+def t_or_z(row: Row) -> Message:
+    return message("test.z" if isnan(row["df"]) else "test.t", **row)
+
+
+def _is_first_higher(row: Row) -> bool:
     """The size's sign is the test's, which a median difference's need not be."""
-    facts = {"difference": abs(row["estimate"]), "size": abs(row["effect_size"]), "p": row["p"], "places": places}
-    if row["effect_size"] > 0:
-        return facts | {"higher": row["a"], "lower": row["b"], "low": row["ci_low"], "high": row["ci_high"]}
-    return facts | {"higher": row["b"], "lower": row["a"], "low": -row["ci_high"], "high": -row["ci_low"]}
+    return bool((row["statistic"] if isnan(row["effect_size"]) else row["effect_size"]) > 0)
+
+
+def _told_from_higher(row: Row, places: int) -> dict[str, object]:
+    numbers = np.array([row["estimate"], row["ci_low"], row["ci_high"]])
+    higher, lower = row["a"], row["b"]
+    if not _is_first_higher(row):
+        higher, lower = lower, higher
+        numbers = (1 / numbers if row["scale"] == "ratio" else -numbers)[[0, 2, 1]]
+    facts = dict(zip(("difference", "low", "high"), numbers, strict=True))
+    return {**facts, "higher": higher, "lower": lower, "size": abs(row["effect_size"]), "p": row["p"], "places": places}
+
+
+def _regions(regions: Regions, result: Result) -> list[Message]:
+    records = regions.records
+    name = regions.variable
+    places = places_for((records["high"][-1] - records["low"][0]) / 10)
+    parts = []
+    for row in records.take(records["significant"]).rows():
+        facts = {**row, "moderator": regions.moderator, "places": places}
+        if name in result.outline.levels:
+            higher, lower = ((Level(name, level),) for level in result.outline.levels[name][:: row["sign"]])
+            parts.append(message("regions.levels", outcome=result.plan.outcome, higher=higher, lower=lower, **facts))
+        else:
+            parts.append(message("regions.slope", name=name, rises=row["sign"] > 0, **facts))
+    return [message("regions" if parts else "regions.none", name=name, moderator=regions.moderator, parts=parts)]
 
 
 def _only_pair(row: Row, follow_up: PairsFollowUp, result: Result) -> Message:
     """Of two levels, whose p needs no adjusting."""
     facts = _told_from_higher(row, places_for(row["se"]))
-    compares = follow_up.pairs.errors.compares
-    statistics = message(f"only_pair.{compares}", t=abs(row["statistic"]), df=row["df"], **facts)
-    higher, lower = (row["a"], row["b"]) if row["effect_size"] > 0 else (row["b"], row["a"])
+    test = t_or_z({**row, "statistic": abs(row["statistic"])})
+    statistics = message(f"only_pair.{_kind(follow_up)}", test=test, **facts)
+    higher, lower = (row["a"], row["b"]) if _is_first_higher(row) else (row["b"], row["a"])
     sides = {"higher": _side(follow_up.centres, row, higher), "lower": _side(follow_up.centres, row, lower)}
     key = "only_pair" if row["p"] < result.outline.alpha else "only_pair.neutral"
-    sentence = message(key, outcome=result.plan.outcome, statistics=statistics, **sides)
+    sentence = message(key, outcome=_outcome(follow_up, result), statistics=statistics, **sides)
     return within(row, sentence)
 
 
@@ -106,9 +142,9 @@ def _trends(follow_up: AtEachLevel, result: Result) -> list[Message]:
         if isnan(linear["p"]):
             continue
         key = "trend" if linear["p"] < alpha else "trend.neutral"
-        sentence = message(key, rises=linear["estimate"] > 0, test=message("test.t", **linear), **names)
+        sentence = message(key, rises=linear["estimate"] > 0, test=t_or_z(linear), **names)
         if quadratic["p"] < alpha:
-            bend = message("test.t", **quadratic)
+            bend = t_or_z(quadratic)
             sentence = message("trend.bent", trend=sentence, upwards=quadratic["estimate"] > 0, test=bend)
         sentences.append(within(linear, sentence))
     return sentences[:_MOST_LISTED]
@@ -120,12 +156,16 @@ def _at_each_level(follow_up: AtEachLevel, result: Result) -> list[Message]:
     parts = []
     for row in known.head(_MOST_LISTED).rows():
         if follow_up.kind == "slopes":
-            parts.append(message("slopes.part", places=places_for(row["se"]), **row))
+            parts.append(message("slopes.part", test=t_or_z(row), places=places_for(row["se"]), **row))
         else:
             test = message(f"test.{result.method.statistic}", **row)
             significance = verdict(row["p"] < result.outline.alpha)
             parts.append(message("simple_effects.part", verdict=significance, cell=row["cell"], test=test))
-    sentences = [message(follow_up.kind, variable=follow_up.variable, parts=parts)] if parts else []
+    sentences = (
+        [message(follow_up.kind, variable=follow_up.variable, term=follow_up.variable.split(":"), parts=parts)]
+        if parts
+        else []
+    )
     if unknown := [row["cell"] for row in records.rows() if isnan(row["p"])]:
         sentences.append(message("inestimable_at", cells=unknown))
     return sentences

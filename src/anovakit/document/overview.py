@@ -11,6 +11,8 @@ _MOST_NAMED_WAYS = 4
 def design_name(plan: Plan) -> Message:
     if plan.is_mixed_model:
         return message("design.mixed_model.repeated" if plan.subject else "design.mixed_model")
+    if not plan.terms:
+        return message("design.one_sample")
     if plan.reads_as_regression:
         return message("design.regression")
     count = len(plan.foreground) or len(plan.factors)
@@ -30,7 +32,7 @@ def read_back(outline: Outline) -> Message:
     if plan.covariates:
         roles.append(message("role.predictors" if plan.regression else "role.covariates", names=plan.covariates))
     roles += map(_random_term, plan.formula.random)
-    return message("outline", outcome=plan.outcome, roles=roles, size=_size(outline))
+    return message("outline" if roles else "outline.bare", outcome=plan.outcome, roles=roles, size=_size(outline))
 
 
 def _factor(outline: Outline, name: str) -> Message:

@@ -14,11 +14,13 @@ _TINY = 0.005  # a share of variance that would print as .00
 
 
 def test(statistics: Test) -> Message:
-    return message(f"test.{statistics.kind}", **statistics._asdict())
+    return message(f"test.{statistics.kind}", df=statistics.df2, **statistics._asdict())
 
 
 def _size(size: Size) -> Message:
     facts = {**size._asdict(), "name": message(f"size.{size.name}")}
+    if size.name in ("d", "dz"):
+        return message("size.in_sds", **facts)
     if isnan(size.low):
         return message("size.tiny" if size.value < _TINY else "size", places=2, **facts)
     key = "size.approximate" if size.is_approximate else "size.interval"
@@ -132,6 +134,13 @@ def _difference(difference: Difference, finding: Finding, outcome: str, scope: s
     centres = finding.centres
     levels = {"higher": (difference.higher,), "lower": (difference.lower,)}
     by = difference.amount and amount("difference" if finding.significant else "bare", difference.amount)
+    if difference.ratio and centres:
+        named = {role: message("side", level=cell) for role, cell in levels.items()}
+        key = "difference.ratio" if finding.significant else "difference.ratio.neutral"
+        return [
+            listed(centres),
+            message(key, outcome=centres.outcome, amount=amount("ratio", difference.ratio), **named),
+        ]
     if not finding.significant:
         sentences = [listed(centres)] if centres else []
         return [*sentences, message("difference.neutral", outcome=outcome, amount=by, **levels)] if by else sentences
@@ -149,6 +158,18 @@ def _difference(difference: Difference, finding: Finding, outcome: str, scope: s
 def about_whole_model(result: Result) -> list[Message]:
     """The fit of a regression, or the share of the clusters in a mixed model."""
     plan = result.plan
+    if (mean := result.one_sample) and not plan.is_mixed_model:
+        facts = {"verdict": verdict(mean["p"] < result.outline.alpha), "test": message("test.t", **mean)}
+        return [
+            message(
+                "one_sample",
+                outcome=plan.outcome,
+                places=places_for(mean["se"]),
+                d=mean["mean"] / mean["sd"],
+                **mean,
+                **facts,
+            )
+        ]
     if plan.formula.random and not plan.simplified:
         return [message("overall.clusters", **result.goodness)]
     if plan.is_mixed_model or not plan.reads_as_regression:

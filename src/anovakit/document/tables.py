@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ..analysis.finding import AtEachLevel, FollowUp, PairsFollowUp
+from ..analysis.finding import AtEachLevel, FollowUp, PairsFollowUp, Regions
 from ..analysis.result import Result
 from ..followups.records import Records
 from ..message import Message, message
@@ -104,7 +104,7 @@ def pairs(setter: Typesetter, result: Result, follow_up: PairsFollowUp) -> Table
         *setter.keys(shown),
         setter.labels("head.a", shown["a"]),
         setter.labels("head.second", shown["b"]),
-        setter.estimates("head.difference", shown["estimate"], places),
+        setter.estimates("head.ratio" if compared.question.ratio else "head.difference", shown["estimate"], places),
         setter.amounts("head.se", shown["se"], places),
         setter.numbers(f"head.statistic.{compared.errors.pair_style}", shown["statistic"]),
         setter.numbers("head.df", shown["df"], degrees),
@@ -122,7 +122,9 @@ def pairs(setter: Typesetter, result: Result, follow_up: PairsFollowUp) -> Table
         notes.append(message("table.pairs.stepwise"))
     if follow_up.point:
         notes.append(message("table.means.adjusted", point=at_means(follow_up.point)))
-    if is_of_means and result.outline.untransformed:
+    if compared.question.ratio:
+        notes.append(message("table.ratios" if result.outline.untransformed else "table.ratios.means"))
+    elif is_of_means and result.outline.untransformed:
         notes.append(message("table.scale", outcome=result.plan.outcome))
     if (records["se"] == 0).any():
         notes.append(message("pairs.constant", count=int((records["se"] == 0).sum())))
@@ -135,9 +137,11 @@ def pairs(setter: Typesetter, result: Result, follow_up: PairsFollowUp) -> Table
 def follow_up(setter: Typesetter, result: Result, item: FollowUp) -> Table:
     if isinstance(item, PairsFollowUp):
         return pairs(setter, result, item)
+    if isinstance(item, Regions):
+        return _regions(setter, item)
     shown, cut = setter.cut(item.records, f"{item.kind}(...)")
     notes = [message("table.unadjusted")]
-    if item.kind == "simple_effects":
+    if item.kind.startswith("simple"):
         results = _test_columns(setter, result, shown)
     elif item.kind == "slopes":
         results = _estimate_columns(setter, shown, "slope")
@@ -146,6 +150,18 @@ def follow_up(setter: Typesetter, result: Result, item: FollowUp) -> Table:
         results = [degrees_of, *_estimate_columns(setter, shown, "estimate")]
         notes.insert(0, message("table.trend.note", scores=shown["scores"][0], outcome=result.plan.outcome))
     return setter.table(_title(item), [*setter.keys(shown), *results], *notes, *cut)
+
+
+def _regions(setter: Typesetter, item: Regions) -> Table:
+    records = item.records
+    places = places_for((records["high"][-1] - records["low"][0]) / 10)
+    columns = [
+        setter.amounts("head.from", records["low"], places),
+        setter.amounts("head.to", records["high"], places),
+        setter.labels("head.effect", [message(f"cell.sign.{sign}") for sign in records["sign"]]),
+    ]
+    title = message("table.regions", variable=item.variable, moderator=item.moderator)
+    return setter.table(title, columns, message("table.regions.note"))
 
 
 def _title(item: AtEachLevel) -> Message:

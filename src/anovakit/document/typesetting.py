@@ -10,7 +10,7 @@ from ..io.columns import label
 from ..message import Message, message
 from .blocks import Table, Text
 from .numbers import fixed, interval, p_value
-from .wording import Wording
+from .wording import Wording, shown
 
 Places = int | Sequence[int]  # for the whole column, or for each row
 
@@ -43,7 +43,7 @@ class Typesetter:
 
     def keys(self, records: Records) -> list[Column]:
         """A column for each factor that the rows are about."""
-        return [Column(Text.plain(name), [*map(label, levels)], False) for name, levels in records.keys.items()]
+        return [Column(Text.plain(name), [*map(shown, levels)], False) for name, levels in records.keys.items()]
 
     def figures(self, head: str, cells: Iterable[str]) -> Column:
         """Numbers that are formatted already."""

@@ -25,7 +25,7 @@ from ..io.columns import label
 from ..io.quantities import looks_like_quantity
 from ..message import Level, Message, message
 from .blocks import GLUE, Captions, Run, Text
-from .numbers import degrees, fixed, p_relation, percent, share
+from .numbers import degrees, fixed, p_relation, percent, places_for, share
 
 _MARKED = re.compile(r"\*(.+?)\*|<sub>(.+?)</sub>")
 _NUMBER = re.compile(r"-?\d+\.?\d*")
@@ -33,6 +33,7 @@ _MOMENT = re.compile(r"(pre|post|baseline|follow.?up|day|week|month|year|visit)(
 _TIME = re.compile(r"time|visit|phase|session|wave|occasion", re.IGNORECASE)
 _ADVERBS = ("before", "after")
 _ANSWERS = ("yes", "no", "y", "n", "true", "false")  # which say nothing without their question
+_LONG_NUMBER = 9  # characters
 _MOST_LISTED = 8
 _CHECK_LEVEL = 0.05  # assumption checks are judged at this, whatever the report's alpha is
 
@@ -150,7 +151,7 @@ class Wording:
             return list(self._joined([_named(level) for level in value], "", "comma", len(value), facts))
         if style == "levels":
             return list(self._joined(list(value), "", "comma", len(value), facts))
-        return [Run(self._number(value, style, facts)) if style else Run(_shown(value), "name")]
+        return [Run(self._number(value, style, facts)) if style else Run(shown(value), "name")]
 
     def _number(self, value: Any, style: str, facts: Mapping[str, Any]) -> str:
         match style:
@@ -175,8 +176,11 @@ class Wording:
         return format(value, style)
 
 
-def _shown(value: object) -> str:
-    return label(value.value if isinstance(value, Level) else value)
+def shown(value: object) -> str:
+    """A name or a level. A covariate's value, such as its mean, is rounded."""
+    value = value.value if isinstance(value, Level) else value
+    text = label(value)
+    return fixed(value, places_for(value / 10)) if isinstance(value, float) and len(text) > _LONG_NUMBER else text
 
 
 def _named_levels(cell: Iterable[Level]) -> list[object]:
@@ -193,7 +197,7 @@ def _named(level: Level) -> Level | Message:
 
 def _where(level: Level) -> Message:
     """A level as a place in a sentence: "for placebo", "at dose 2", "at week 4" or "before"."""
-    text = label(level.value)
+    text = shown(level)
     if isinstance(level.value, bool) or text.casefold() in _ANSWERS:
         key = "where.named"
     elif _NUMBER.fullmatch(text):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import SuperLU, splu
 
 from ..aliases import Array
 from ..design.reduce import equal_cells
@@ -91,13 +91,27 @@ def random_terms(study: Study, rows: Array) -> Solution:
     return Solution(optimum, components, errors, np.full(len(rows), np.sqrt(variance)), variance + np.sum(parts, 0))
 
 
-def _less_random_effects(effects: list[Effects], matrices: list[Array], variance: float, values: Array) -> Array:
-    """sigma^2 V^-1 r. The predicted effects are (G Z'Z + sigma^2 I)^-1 G Z' r, which holds for a singular G too."""
+def mixed_equations(
+    effects: list[Effects], matrices: list[Array], variance: float
+) -> tuple[sparse.sparray, sparse.sparray, SuperLU]:
+    """Z, G, and G Z'Z + sigma^2 I factored. The predicted effects solve that for G Z' r, for a singular G too."""
     z = sparse_design(effects)
     blocks = [sparse.kron(sparse.eye_array(term.count), matrix) for term, matrix in zip(effects, matrices, strict=True)]
     g = sparse.block_diag(blocks)
     system = g @ (z.T @ z) + variance * sparse.eye_array(z.shape[1])
-    return np.asarray(values - z @ splu(system.tocsc()).solve(g @ (z.T @ values)))
+    return z, g, splu(system.tocsc(), "MMD_AT_PLUS_A")
+
+
+def own_matrices(effects: list[Effects], components: Sequence[Component]) -> list[Array]:
+    """Each term's covariance, for its orthonormal columns."""
+    inverses = [np.linalg.inv(term.back) for term in effects]
+    return [inverse @ part.matrix @ inverse.T for inverse, part in zip(inverses, components, strict=False)]
+
+
+def _less_random_effects(effects: list[Effects], matrices: list[Array], variance: float, values: Array) -> Array:
+    """sigma^2 V^-1 r."""
+    z, g, system = mixed_equations(effects, matrices, variance)
+    return np.asarray(values - z @ system.solve(g @ (z.T @ values)))
 
 
 def cluster_sums(study: Study, components: Sequence[Component], x: Array, residuals: Array) -> Array:
@@ -114,8 +128,7 @@ def cluster_sums(study: Study, components: Sequence[Component], x: Array, residu
             weighted[rows] = np.linalg.inv(residual.matrix[seen][:, seen]) @ values[rows]
     else:
         effects = [effects_of(study, term) for term in study.plan.formula.random]
-        inverses = [np.linalg.inv(term.back) for term in effects]
-        matrices = [inverse @ part.matrix @ inverse.T for inverse, part in zip(inverses, random, strict=True)]
+        matrices = own_matrices(effects, random)
         weighted = _less_random_effects(effects, matrices, residual.contribution, values) / residual.contribution
 
     order = study.clusters.argsort(kind="stable")

@@ -7,10 +7,10 @@ the trapezoid rule, which converges geometrically for these smooth, fast-decayin
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
-from scipy import special, stats
+from scipy import optimize, special, stats
 from scipy.interpolate import CubicSpline
 
 from ..aliases import Array
@@ -43,6 +43,7 @@ _LOADING_DECIMALS = 10  # loadings that differ only by rounding share one integr
 _ONE_FACTOR = 1e-8  # a correlation this near that structure needs no sample
 
 # The sample of directions.
+_POINTS = 20_000  # of scipy's integral, for a one-sided family
 _SMALL_FAMILY = 12  # up to this size the larger sample is affordable
 _LARGE_SAMPLE_LOG2 = 19
 _SMALL_SAMPLE_LOG2 = 15
@@ -151,6 +152,31 @@ def family(correlation: Array) -> Maximum:
     if np.abs(nearest - correlation).max() > _ONE_FACTOR:
         tail *= _sampled_ratio(correlation, nearest)
     return _tabulated(len(correlation), tail)
+
+
+def one_sided(correlation: Array, t: Array, df: Array, alpha: float) -> tuple[Array, Array]:
+    """For each t, the chance that the family's largest signed statistic exceeds it, and the critical value."""
+
+    def tail(value: float, own_df: float) -> float:
+        bounds = np.full(len(correlation), value)
+        own_df = min(own_df, _NORMAL_DF)
+        inside = stats.multivariate_t.cdf(
+            bounds, shape=correlation, df=own_df, allow_singular=True, maxpts=_POINTS, random_state=0
+        )
+        single = special.stdtr(own_df, -value)
+        return float(np.clip(1 - inside, single, single * len(bounds)))
+
+    @cache
+    def critical(own_df: float) -> float:
+        ends = t_critical(2 * alpha / np.array([0.9, 1.1 * len(correlation)]), own_df)
+        return float(optimize.brentq(lambda value: tail(value, own_df) - alpha, *ends, xtol=1e-5))
+
+    lines = [
+        (np.nan, np.nan) if np.isnan(value) else (tail(value, own), critical(own))
+        for value, own in zip(t, df.round(_DF_DECIMALS), strict=True)
+    ]
+    p, multiples = np.transpose(lines)
+    return p, multiples
 
 
 def _loadings(correlation: Array) -> Array:

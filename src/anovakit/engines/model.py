@@ -11,6 +11,7 @@ from ..aliases import Array
 from ..design.matrix import Design
 from ..design.study import Study
 from ..design.timeline import Timeline, timeline
+from ..formula.inverse import transform_of
 from ..formula.terms import RandomTerm, Term
 from ..numerics import quotient
 from ..options import Options
@@ -44,6 +45,7 @@ class Model:
         self.plan = study.plan
         self.options = options
         self.outcomes = len(study.cells.shift)
+        self.way_back = transform_of(self.plan.formula)
         self.design = Design(study)
         self.pooled = least_squares(self.design, study.cells)
         self.fits: dict[object, Fit] = {}  # each method keeps its fit here

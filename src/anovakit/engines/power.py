@@ -40,19 +40,21 @@ class PlannedTest:
     gain: float = 1  # what a subject's repeated measurements are worth, in single ones
     alpha: float = 0.05
     correlation: float | None = None  # of repeated measurements, where the gain assumes one
+    epsilon: float | None = None  # their sphericity, where it matters
+    completing: float = 1  # the share of those enrolled
     is_partial: bool = False  # f is that of a partial eta squared, and the noncentrality f^2 times the error df
 
     @property
     def smallest_n(self) -> int:
         """The least n that leaves any error df."""
-        return self.spent // self.groups + 1
+        return ceil((self.spent // self.groups + 1) / self.completing - _N_SLACK)
 
     def df2(self, n: float) -> float:
-        return (self.groups * n - self.spent) * self.contrasts
+        return (self.groups * n * self.completing - self.spent) * self.contrasts
 
     def power(self, n: float, f: float) -> float:
         """The chance that a noncentral F exceeds the central F's critical value."""
-        noncentrality = f**2 * (self.df2(n) if self.is_partial else self.groups * n * self.gain)
+        noncentrality = f**2 * (self.df2(n) if self.is_partial else self.groups * n * self.completing * self.gain)
         if noncentrality < _NO_NONCENTRALITY:
             return self.alpha
         df2 = self.df2(n)
@@ -67,7 +69,8 @@ class PlannedTest:
         if self.power(LARGEST_N, f) < power:
             raise AnovakitError(f"No sample of under {LARGEST_N:,} detects f = {f:g}. Give a larger effect.")
         n = optimize.brentq(lambda n: self.power(n, f) - power, self.smallest_n, LARGEST_N, xtol=_N_TOLERANCE)
-        return ceil(n - _N_SLACK)
+        completers = ceil(n * self.completing - _N_SLACK)
+        return ceil(completers / self.completing - _N_SLACK)
 
     def f_for(self, n: float, power: float) -> float:
         """The least effect that is detected with the power."""

@@ -124,13 +124,14 @@ def _tested(model: Model, method: Method, names: list[str], functions: Array) ->
     return Records({"term": column(names), **renamed})
 
 
+def _cell_names(model: Model, cells: Array) -> list[str]:
+    named = (model.study.cell(model.plan.factors, codes) for codes in cells)
+    return [":".join(f"{factor}[{label(value)}]" for factor, value in cell) or "Intercept" for cell in named]
+
+
 def _cell_means(model: Model, method: Method) -> Records:
     wanted = margins(model.design, model.plan.factors)
-    names = []
-    for codes in wanted.codes:
-        levels = [f"{factor}[{label(value)}]" for factor, value in model.study.cell(wanted.factors, codes)]
-        names.append(":".join(levels) or "Intercept")
-    return _tested(model, method, names, model.design.coordinates(wanted.rows))
+    return _tested(model, method, _cell_names(model, wanted.codes), model.design.coordinates(wanted.rows))
 
 
 def _standardized(model: Model, method: Method, reference: Reference) -> Records:
@@ -213,10 +214,29 @@ def vif(model: Model) -> Records:
     return Records.of(("term", "vif", "df", "vif_per_df"), rows)
 
 
-def design_matrix(model: Model, coding: MatrixCoding = "treatment", reference: Reference = None) -> pd.DataFrame:
+def _cell_indicators(model: Model) -> pd.DataFrame:
+    study = model.study
+    plan = model.plan
+    if not plan.is_factorial:
+        raise AnovakitError(
+            '"means" has a column for each cell, so it needs factors with all their interactions alone.'
+        )
+    within = study.combinations(plan.repeated)
+    codes = np.hstack([study.cells.codes[study.cell_of_row].repeat(len(within), 0), np.tile(within, (study.n, 1))])
+    codes = codes[:, [(plan.coded + plan.repeated).index(name) for name in plan.factors]]
+    cells = margins(model.design, plan.factors).codes
+    indicators = (codes[:, None] == cells).all(2).astype(float)
+    return in_given_order(study, pd.DataFrame(indicators, columns=_cell_names(model, cells)))
+
+
+def design_matrix(
+    model: Model, coding: MatrixCoding | Literal["means"] = "treatment", reference: Reference = None
+) -> pd.DataFrame:
     study = model.study
     rows = study.require_rows("The design matrix")
-    one_of("coding", coding, get_args(MatrixCoding))
+    one_of("coding", coding, (*get_args(MatrixCoding), "means"))
+    if coding == "means":
+        return _cell_indicators(model)
     columns = _columns(model, coding, reference)
     entries = study.n * columns.between.width * columns.within.width**2
     limits.at_most(entries, 3 * limits.DESIGN_ENTRIES, "matrix entries", "Use fewer rows.")

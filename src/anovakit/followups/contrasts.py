@@ -1,6 +1,7 @@
 """Contrasts by level name, and polynomial trends."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
 from math import isfinite, prod
 from numbers import Real
@@ -10,21 +11,22 @@ import numpy as np
 import pandas as pd
 from patsy.contrasts import Poly
 
-from ..aliases import Array, Label, Names
+from ..aliases import Array, Label
 from ..design.scores import level_scores
 from ..design.study import Study
 from ..engines.model import Model
 from ..errors import AnovakitError, listing, one_of
 from ..io.columns import label
 from ..methods.method import Method
-from .lookup import cell_codes, compared, families
-from .means import scale_of
-from .multiplicity import tested
-from .records import Records, column, keyed, stacked
+from .combinations import combined, scale_of
+from .grid import Grid
+from .lookup import cell_codes
+from .multiplicity import Family, Question, inferred_over
+from .records import Records, column
 
 ContrastAdjustment: TypeAlias = Literal["none", "bonferroni", "sidak", "holm", "fdr_bh", "scheffe"]
-# By level; for several factors by tuples of levels, or as one dict a factor. The keys are the user's own labels.
-Weights: TypeAlias = Mapping[Any, float] | list[Mapping[Any, float]]
+# By level, or in the levels' order; for several factors by tuples of levels, or as one dict a factor.
+Weights: TypeAlias = Mapping[Any, float] | list[Mapping[Any, float]] | Sequence[float]
 Scores: TypeAlias = Sequence[float] | Mapping[Label, float] | None
 _Coded: TypeAlias = dict[tuple[int, ...], float]  # weights by the codes of their cells
 
@@ -33,16 +35,16 @@ _ROUNDING = 1e-8  # of thirds and the like, in weights that are meant to sum to 
 
 
 def contrast(
-    model: Model, method: Method, factor: Names, weights: Weights | Mapping[str, Weights], by: Names, adjust: str
+    model: Model, method: Method, where: Grid, weights: Weights | Mapping[str, Weights], adjust: str, question: Question
 ) -> Records:
-    varied, fixed = compared(model.design, factor, by)
-    if isinstance(weights, Mapping) and weights and all(isinstance(one, Mapping | list) for one in weights.values()):
+    varied = where.varied
+    if isinstance(weights, Mapping) and weights and all(pd.api.types.is_list_like(one) for one in weights.values()):
         named = {str(name): _coded(model.study, varied, one) for name, one in weights.items()}
     else:
         coded = _coded(model.study, varied, weights)
         named = {_spell(model.study, varied, coded): coded}
     family = {name if _is_contrast(one) else f"{name} (linear combination)": one for name, one in named.items()}
-    return _test_family(model, method, varied, fixed, family, adjust)
+    return _test_family(model, method, where, family, adjust, question)
 
 
 def _is_contrast(weights: _Coded) -> bool:
@@ -52,6 +54,12 @@ def _is_contrast(weights: _Coded) -> bool:
 def _coded(study: Study, factors: tuple[str, ...], given: object) -> _Coded:
     if isinstance(given, list) and len(given) == len(factors) and all(isinstance(part, Mapping) for part in given):
         return _interaction([_coded(study, (name,), part) for name, part in zip(factors, given, strict=True)])
+    if isinstance(given, list | tuple | np.ndarray) and all(isinstance(weight, Real) for weight in given):
+        cells = [tuple(study.values(factors, codes)) for codes in study.combinations(factors)]
+        if len(given) != len(cells):
+            names = listing(":".join(map(label, cell)) for cell in cells)
+            raise AnovakitError(f"There are {len(given)} weights for {len(cells)} levels ({names}). Give one for each.")
+        given = dict(zip((cell if len(factors) > 1 else cell[0] for cell in cells), given, strict=True))
     values = list(given.values()) if isinstance(given, Mapping) else []
     are_numbers = all(isinstance(value, Real) and isfinite(value) for value in values)
     if not isinstance(given, Mapping) or not are_numbers or not any(values):
@@ -84,32 +92,27 @@ def _spell(study: Study, factors: tuple[str, ...], weights: _Coded) -> str:
 
 
 def _test_family(
-    model: Model,
-    method: Method,
-    varied: tuple[str, ...],
-    fixed: tuple[str, ...],
-    family: dict[str, _Coded],
-    adjust: str,
+    model: Model, method: Method, where: Grid, named: dict[str, _Coded], adjust: str, question: Question
 ) -> Records:
     one_of("adjustment", adjust, get_args(ContrastAdjustment))
-    keys = []
-    parts = []
-    for group in families(model.design, varied, fixed):
-        cells = [tuple(codes) for codes in group.codes[:, len(fixed) :].tolist()]
-        matrix = np.array([[weights.get(cell, 0.0) for cell in cells] for weights in family.values()])
-        functions = model.design.coordinates(np.tensordot(matrix, group.rows, 1))
-        names_absent_level = [not set(weights) <= set(cells) for weights in family.values()]
-        functions[names_absent_level] = np.nan
+    fit = method.for_estimates.fit(model)
+    groups = where.families()
+    families = []
+    for group in groups:
+        cells = [tuple(codes) for codes in group.codes[:, len(where.fixed) :].tolist()]
+        matrix = np.array([[weights.get(cell, 0.0) for cell in cells] for weights in named.values()])
+        matrix[[not set(weights) <= set(cells) for weights in named.values()]] = np.nan  # it names an absent level
+        estimates, functions = combined(model, fit, group, partial(np.tensordot, matrix, axes=1), question.ratio)
         # Scheffé's bound covers every contrast of the levels, and every combination if one is no contrast.
-        levels = len(cells) if all(map(_is_contrast, family.values())) else len(cells) + 1
-        results = tested(method.for_estimates.fit(model), functions, model.options.alpha, adjust, levels)
-        parts.append({"contrast": column(list(family)), **results, "scale": np.full(len(family), scale_of(model.plan))})
-        keys.append(np.tile(group.codes[0, : len(fixed)], (len(family), 1)))
-    return keyed(model.study, fixed, np.vstack(keys), stacked(parts))
+        levels = len(cells) if all(map(_is_contrast, named.values())) else len(cells) + 1
+        families.append(Family(estimates, functions, levels))
+    results = inferred_over(fit, families, question.adjustment(adjust), model.options.alpha, question)
+    scale = np.full(len(named), scale_of(model, question.ratio))
+    return where.records(groups, [{"contrast": column(list(named)), **part, "scale": scale} for part in results])
 
 
-def trend(model: Model, method: Method, factor: Names, by: Names, scores: Scores, adjust: str) -> Records:
-    varied, fixed = compared(model.design, factor, by)
+def trend(model: Model, method: Method, where: Grid, scores: Scores = None, adjust: str = "none") -> Records:
+    varied = where.varied
     if len(varied) > 1:
         raise AnovakitError("A trend runs along one factor. Put the others in `by=`.")
     levels = model.study.levels[varied[0]]
@@ -123,7 +126,7 @@ def trend(model: Model, method: Method, factor: Names, by: Names, scores: Scores
     family: dict[str, _Coded] = {}
     for degree, weights in zip(_DEGREES, polynomials.T, strict=False):
         family[degree] = {(code,): weight for code, weight in enumerate(weights)}
-    table = _test_family(model, method, varied, fixed, family, adjust)
+    table = _test_family(model, method, where, family, adjust, Question())
     shown = ", ".join(f"{place:g}" for place in places)
     return Records({**table.columns, "scores": np.full(len(table), shown)}, table.keys)
 

@@ -4,10 +4,8 @@ import re
 
 import numpy as np
 
-from ..aliases import Array, Label, Names
+from ..aliases import Label, Names
 from ..design.bind import names_of
-from ..design.margins import Margins, margins
-from ..design.matrix import Design
 from ..design.study import Plan, Study
 from ..errors import AnovakitError, listing, unknown
 from ..formula.terms import Term, spell
@@ -42,32 +40,6 @@ def term_named(plan: Plan, name: str) -> Term:
         if spell(term) == tidy(name) or set(term) == wanted:
             return term
     raise unknown("term", name, map(spell, plan.terms))
-
-
-def compared(design: Design, factor: Names, by: Names) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The factors to compare and those to hold fixed, which include the parents of a nested factor."""
-    study = design.study
-    varied = factors_named(study, factor)
-    fixed = factors_named(study, by)
-    if factor is None:
-        varied = tuple(name for name in study.plan.factors if name not in fixed)
-        if len(varied) > 1:
-            raise AnovakitError(f"Name the factor to compare: one of {listing(varied, quote='`')}.")
-    if not varied:
-        raise AnovakitError("There is no factor to compare. Write a column of group codes as C(x) in the formula.")
-    if both := set(varied) & set(fixed):
-        raise AnovakitError(f"{listing(both, quote='`')} cannot be both compared and in `by=`. Name another factor.")
-    parents = [parent for name in varied + fixed for parent in design.coding.parents.get(name, ())]
-    return varied, tuple(name for name in dict.fromkeys([*parents, *fixed]) if name not in varied)
-
-
-def families(
-    design: Design, varied: tuple[str, ...], fixed: tuple[str, ...], slope: Array | None = None
-) -> list[Margins]:
-    """The marginal means of `varied`, a set for each combination of `fixed`, whose codes come first."""
-    means = margins(design, fixed + varied, slope)
-    changes = np.diff(means.codes[:, : len(fixed)], axis=0).any(1)
-    return [means.take(part) for part in np.split(np.arange(len(means)), np.flatnonzero(changes) + 1)]
 
 
 def level_code(study: Study, factor: str, level: Label) -> int:

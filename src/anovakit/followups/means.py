@@ -1,27 +1,26 @@
 """Marginal means and predictions."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Real
 
 import numpy as np
 import pandas as pd
 
-from ..aliases import Array, Names
+from ..aliases import Array
 from ..design.covariates import refuse_undefined, transform
 from ..design.margins import Margins, check_size, margins, means_at
-from ..design.study import Plan, Study
+from ..design.study import Study
 from ..engines.distributions import t_critical
 from ..engines.model import Model
 from ..errors import AnovakitError
-from ..formula.inverse import Transform, transform_of
+from ..formula.inverse import Transform
 from ..io.columns import as_numbers, pick
 from ..methods.method import Method
-from .lookup import compared, factors_named, level_code
-from .records import Records, keyed
-
-
-def scale_of(plan: Plan) -> str:
-    """What a difference of means is measured in."""
-    return "transformed" if transform_of(plan.formula) else "outcome"
+from .grid import Grid
+from .lookup import level_code
+from .multiplicity import USUAL, Family, Question, inferred
+from .records import Records
 
 
 def estimated(model: Model, method: Method, wanted: Margins) -> dict[str, Array]:
@@ -56,15 +55,49 @@ def back_transformed(way_back: Transform, columns: Mapping[str, Array]) -> dict[
     return {**columns, "mean": mean, "se": columns["se"] * np.abs(slope), "ci_low": low, "ci_high": high}
 
 
-def means(model: Model, method: Method, factors: Names, by: Names = None, back_transform: bool = True) -> Records:
-    if factors is None:
-        factors = [name for name in model.plan.factors if name not in factors_named(model.study, by)]
-    varied, fixed = compared(model.design, factors, by)
-    wanted = margins(model.design, fixed + varied)
-    columns = estimated(model, method, wanted)
-    if back_transform and (way_back := transform_of(model.plan.formula)):
-        columns = back_transformed(way_back, columns)
-    return keyed(model.study, wanted.factors, wanted.codes, columns)
+def means(
+    model: Model,
+    method: Method,
+    where: Grid,
+    back_transform: bool = True,
+    null: float | None = None,
+    question: Question = USUAL,
+) -> Records:
+    """`null` is on the scale of the means that are shown. Without it, a model of no terms has the null 0."""
+    way_back = model.way_back if back_transform else None
+    families = where.families()
+    parts = []
+    for group in families:
+        columns = estimated(model, method, group)
+        if null is not None or question.side or not model.plan.terms:
+            columns |= _against(model, method, group, _on_model_scale(model, null, bool(way_back)), question)
+        parts.append(back_transformed(way_back, columns) if way_back else columns)
+    return where.of_each_level(families, parts)
+
+
+def _on_model_scale(model: Model, null: float | None, is_original: bool) -> float:
+    if null is None:
+        return 0.0
+    value = float(null) if isinstance(null, Real) else np.nan
+    if is_original and model.way_back:
+        value = model.way_back.forth(value)
+    if not np.isfinite(value):
+        raise AnovakitError(f"`null=` is one number that the outcome's mean could be, not {null!r}.")
+    return value
+
+
+def _against(model: Model, method: Method, group: Margins, null: float, question: Question) -> dict[str, Array]:
+    fit = method.for_estimates.fit(model)
+    functions = model.design.coordinates(group.rows)
+    estimates = fit.estimates(functions)
+    family = Family(replace(estimates, value=estimates.value - null), functions)
+    tests = inferred(fit, family, "none", model.options.alpha, question)
+    return {
+        "ci_low": tests["ci_low"] + null,
+        "ci_high": tests["ci_high"] + null,
+        "statistic": tests["statistic"],
+        "p": tests["p"],
+    }
 
 
 def _codes_of(study: Study, frame: pd.DataFrame) -> tuple[Array, Array]:

@@ -1,20 +1,24 @@
 """The test of one factor at each level of others."""
 
 from collections.abc import Iterable
+from math import prod
+from typing import get_args
 
 import numpy as np
 from scipy import linalg
 
-from ..aliases import Names
+from ..aliases import Array
 from ..design.margins import Margins
-from ..design.matrix import Design
+from ..engines.adjust import adjust_p
 from ..engines.fit import Hypothesis
 from ..engines.hypotheses import orthonormal
 from ..engines.model import Model
-from ..errors import AnovakitError, listing
+from ..errors import AnovakitError, listing, one_of
+from ..formula.terms import spell
 from ..methods.method import Method, Tests
-from .lookup import compared, families
-from .records import Records, keyed
+from .grid import Grid
+from .multiplicity import AdjustOver
+from .records import Records
 
 TEST_COLUMNS = ("term", "test", *Tests._fields, "effect_size_name", "ci_low", "ci_high")
 _ESTIMABLE = 1e-7  # a contrast that leans less than this on the null space does so by rounding
@@ -30,32 +34,46 @@ def test_records(model: Model, method: Method, tests: Iterable[tuple[str, Hypoth
     return Records.of(TEST_COLUMNS, rows)
 
 
-def simple_effects(model: Model, method: Method, factor: Names, by: Names) -> Records:
-    varied, fixed = compared(model.design, factor, by)
-    if len(varied) > 1 or not fixed:
+def simple_effects(model: Model, method: Method, where: Grid, adjust_over: str = "by") -> Records:
+    """Of several factors it is their simple interaction."""
+    one_of("value of `adjust_over`", adjust_over, get_args(AdjustOver))
+    if not where.fixed and not where.points[0]:
         valid = listing(model.plan.factors, quote="`")
         raise AnovakitError(
             f"A simple effect is one factor at each level of others, in `by=`. The factors are {valid}."
         )
-    (name,) = varied
-    groups = families(model.design, varied, fixed)
-    hypotheses = [_equality(model.design, group, name in model.plan.repeated) for group in groups]
-    records = test_records(model, method, [(name, asked, method.test(model, asked)) for asked in hypotheses])
-    return keyed(model.study, fixed, np.array([group.codes[0, : len(fixed)] for group in groups]), records.columns)
+    groups = where.families()
+    parts = []
+    for group in groups:
+        asked = _no_effect(model, group, where.varied)
+        parts.append(test_records(model, method, [(spell(where.varied), asked, method.test(model, asked))]).columns)
+    table = where.records(groups, parts)
+    return table if adjust_over == "by" else Records({**table.columns, "p": adjust_p(table["p"], "holm")}, table.keys)
 
 
-def _equality(design: Design, means: Margins, is_within: bool) -> Hypothesis:
-    """That the means are equal, as far as that is estimable. They differ in one between or one within factor."""
-    if is_within:
-        between = means.between[:1]
-        within = means.within[1:] - means.within[0]
-    else:
-        between = means.between[1:] - means.between[0]
-        within = means.within[:1]
+def _differences(values: Array, axes: list[int], others: list[int]) -> Array:
+    """Differences of differences along the axes, at the first level of the others."""
+    for axis in axes:
+        values = np.diff(values, axis=axis)
+    for axis in others:
+        values = values.take([0], axis)
+    return values.reshape(-1, values.shape[-1])
+
+
+def _no_effect(model: Model, means: Margins, varied: tuple[str, ...]) -> Hypothesis:
+    """That the factors have no joint effect on these means, as far as that is estimable."""
+    design = model.design
+    sizes = model.study.sizes(varied) if len(varied) > 1 else (len(means),)
+    if prod(sizes) != len(means):
+        raise AnovakitError(f"{listing(varied, quote='`')} are not crossed, so they have no interaction. Name one.")
+    inside = [axis for axis, name in enumerate(varied) if name in model.plan.repeated]
+    outside = [axis for axis in range(len(varied)) if axis not in inside]
+    between = _differences(means.between.reshape(*sizes, -1), outside, inside)
+    within = _differences(means.within.reshape(*sizes, -1), inside, outside)
     if design.null.size and len(between):
         # Keep the combinations of the contrasts that do not touch an empty cell.
         scaled = between / design.scale
-        leak = scaled @ design.null / np.abs(scaled).max()
+        leak = scaled @ design.null / (np.abs(scaled).max() or 1)
         leak[np.abs(leak) <= _ESTIMABLE] = 0
         between = linalg.null_space(leak.T, rcond=_ESTIMABLE).T @ between
     rows = design.coordinates(between[..., None])[..., 0] if len(between) else np.empty((0, design.rank))

@@ -1,49 +1,57 @@
 """A covariate's slope in each group, and the differences between those slopes."""
 
-from ..aliases import Array, Names
-from ..design.covariates import Covariates
-from ..design.margins import margins
+from dataclasses import replace
+
+from ..aliases import Names
+from ..design.bind import names_of
 from ..engines.model import Model
 from ..errors import AnovakitError, listing
 from ..formula.terms import Term
-from ..io.columns import tidy
 from ..methods.method import Method
-from .lookup import factors_named, resolve
+from .grid import At, covariate_named, grid
 from .multiplicity import tested
 from .pairs import posthoc
-from .records import Records, keyed
-
-_STEP = 1e-4  # in SDs of the covariate: small enough for any curve, and large enough to keep 11 digits
+from .records import Records
 
 
-def slopes(model: Model, method: Method, covariate: str | None, by: Names, pairs: bool = False) -> Records:
+def slopes(
+    model: Model, method: Method, covariate: str | None, by: Names, pairs: bool = False, at: At = None
+) -> Records:
     plan = model.plan
-    name = _covariate_named(model.study.covariates, covariate)
+    name = _covariate_named(model, covariate)
     own_terms = [term for term in plan.terms if name in _numeric_columns(model, term)]
     modelled = tuple(factor for factor in plan.factors if any(factor in term for term in own_terms))
-    factors = (modelled or plan.factors) if by is None else factors_named(model.study, by)
-    if not set(factors) <= set(modelled):
-        model = _with_separate_slopes(model, own_terms, factors)
+    if by is None:
+        by = modelled if at else modelled or plan.factors
+    where = grid(model.design, (), names_of(by), at, every=True)
+    for moderator in where.points[0]:
+        if not any(moderator in _numeric_columns(model, term) for term in own_terms):
+            raise AnovakitError(f"In this model `{moderator}` does not moderate `{name}`. Write {name} * {moderator}.")
+    if not set(where.fixed) <= set(modelled):
+        model = _with_separate_slopes(model, own_terms, where.fixed)
         if obstacle := method.obstacle(model):
             raise AnovakitError(
                 f"With a slope in each group, `{plan.outcome}` {obstacle.complaint(0)}, so the report's robust errors "
                 'cannot be computed. Put the interaction into the formula, or pass `method="classical"`.'
             )
-    derivative = _derivative(model.study.covariates, name)
-
+    where = replace(where, design=model.design, varied=where.fixed, fixed=(), slope=name)
     if pairs:
-        differences = posthoc(model, method, factors, slope=derivative).records
-        columns = {key: values for key, values in differences.columns.items() if key != "effect_size"}
-        return Records(columns, differences.keys)
-    wanted = margins(model.design, factors, derivative)
-    columns = tested(method.for_estimates.fit(model), model.design.coordinates(wanted.rows), model.options.alpha)
-    return keyed(model.study, factors, wanted.codes, {"slope": columns.pop("estimate"), **columns})
+        if not where.varied:
+            raise AnovakitError("Slopes are compared between the levels of a factor. Name one in `by=`.")
+        differences = posthoc(model, method, where).records
+        return Records(
+            {key: values for key, values in differences.columns.items() if "effect" not in key}, differences.keys
+        )
+    fit = method.for_estimates.fit(model)
+    families = where.families()
+    parts = [tested(fit, model.design.coordinates(group.rows), model.options.alpha) for group in families]
+    return where.of_each_level(families, [{"slope": part.pop("estimate"), **part} for part in parts])
 
 
-def _covariate_named(covariates: Covariates, name: str | None) -> str:
-    valid = tuple(covariates.means)
+def _covariate_named(model: Model, name: str | None) -> str:
+    valid = tuple(model.study.covariates.means)
     if name is not None:
-        return resolve("covariate", tidy(name), valid)
+        return covariate_named(model.study, name)
     if len(valid) != 1:
         choices = listing(valid, quote="`") or "none"
         raise AnovakitError(f"Name the covariate whose slopes you want. The model has {choices}.")
@@ -53,14 +61,6 @@ def _covariate_named(covariates: Covariates, name: str | None) -> str:
 def _numeric_columns(model: Model, term: Term) -> set[str]:
     variables = model.study.covariates.variables
     return {source for name in term if name in variables for source in variables[name].columns}
-
-
-def _derivative(covariates: Covariates, name: str) -> Array:
-    """Of the covariate products, at the means, by a central difference, which is exact up to squares."""
-    step = _STEP * (covariates.sds[name] or 1)
-    low = covariates.means[name] - step
-    high = covariates.means[name] + step
-    return (covariates.at_means(**{name: high}) - covariates.at_means(**{name: low})) / (high - low)
 
 
 def _with_separate_slopes(model: Model, own_terms: list[Term], factors: tuple[str, ...]) -> Model:

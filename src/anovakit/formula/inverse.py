@@ -1,6 +1,7 @@
 """A transformed outcome's way back to its own units."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -33,10 +34,19 @@ class Transform(NamedTuple):
         """Where it is a logarithm, whose differences are ratios."""
         return _LOG_OF_BASE.get(function_name(self.node))
 
+    @property
+    def is_logarithm(self) -> bool:
+        """Of the original itself, with nothing added to it."""
+        return function_name(self.node) in ("log", "log2", "log10") and _operand(self.node.args[0]) is None
+
     @nan_where_undefined
     @inf_where_too_large
     def back(self, values: Array) -> Array:
         return _undone(self.node, values)
+
+    @nan_where_undefined
+    def forth(self, value: float) -> float:
+        return float(_applied(self.node, np.float64(value)))
 
     def back_slope(self, values: Array) -> Array:
         return self.back(values + _IMAGINARY_STEP * 1j).imag / _IMAGINARY_STEP
@@ -88,6 +98,15 @@ def _not_negative(values: Array) -> Array:
 
 def _constant(node: Node) -> Array:
     return evaluate(node, {}, lambda call, value: getattr(np, function_name(call))(value), np.asarray)
+
+
+def _applied(node: Node, value: np.float64) -> Array:
+    """The transform of a value of its innermost part."""
+    operand = _operand(node)
+    if operand is None:
+        return np.asarray(value)
+    stand_in = Node("number", repr(float(_applied(operand, value))), operand.start, operand.end)
+    return _constant(replace(node, args=tuple(stand_in if part == operand else part for part in node.args)))
 
 
 def _undone(node: Node, values: Array) -> Array:

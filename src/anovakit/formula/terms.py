@@ -77,7 +77,7 @@ def parse(text: str) -> Formula:
 def _expand(text: str, left: Node | None, right: Node) -> Formula:
     algebra = _Algebra(text)
     model = algebra.expand(right)
-    if not model.terms and not model.random:
+    if not model.terms and not model.random and not model.intercept:
         raise AnovakitError(f'The formula "{text}" has no predictor. Name one after the `~`.')
     terms = tuple(algebra.in_typed_order(term) for term in _margins_first(model.terms))
     random = tuple(dict.fromkeys(model.random))

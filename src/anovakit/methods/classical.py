@@ -55,6 +55,13 @@ class Classical(Method):
         correctable = {term: hypothesis for term, hypothesis in model.hypotheses.items() if len(hypothesis.within) > 1}
         return {term: str(self._epsilon(model, hypothesis)[1][0]) for term, hypothesis in correctable.items()}
 
+    def title(self, model: Model) -> str:
+        if not model.plan.terms:
+            return "method.classical.one_sample"
+        if model.study.has_two_groups:
+            return "method.classical.paired" if model.plan.repeated else "method.classical.t"
+        return "method.classical"
+
     def variants(self, model: Model) -> dict[str, dict[Term, Tests]]:
         applied = self._corrections(model)
         variants = {}

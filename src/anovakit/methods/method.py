@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, cast
 import numpy as np
 
 from ..aliases import Array
-from ..design.margins import Margins, check_size
 from ..design.study import Study
 from ..engines import effect_sizes
 from ..engines.distributions import f_critical, f_tail
@@ -20,7 +19,6 @@ from ..engines.fit import Estimates, Fit, FRatio, Hypothesis
 from ..engines.model import Model
 from ..formula.terms import Term
 from ..message import Message
-from ..numerics import quotient
 from .rscript import RFollowUp, RScript
 
 if TYPE_CHECKING:
@@ -56,7 +54,6 @@ class Comparisons(NamedTuple):
     statistic: Array
     p: Array
     effect_size: Array
-    functions: Array | None = None  # the linear functions behind them, where they are such
 
 
 def no_correction(model: Model) -> Array:
@@ -146,17 +143,13 @@ class Method(ABC):
         """The procedure for pairs that follows this test."""
         return "dunnett" if with_control else "tukey"
 
-    def compare(self, model: Model, means: Margins, first: Array, second: Array) -> Comparisons:
-        """The means at the positions `first` less those at `second`, with Cohen's d."""
-        check_size(model.design, len(first))
-        rows = means.rows
-        functions = model.design.coordinates(rows[first] - rows[second])
-        fit = self.fit(model)
-        estimates = fit.estimates(functions)
-        variance = fit.compared_variance(means)
-        sd = np.sqrt((variance[first] + variance[second]) / 2)
-        d = np.where(estimates.se > 0, quotient(estimates.value, sd), np.nan)
-        return Comparisons(estimates, estimates.t, estimates.p, d, functions)
+    def own_pairs(self, model: Model, first: Array, second: Array) -> Comparisons | None:
+        """The levels at the positions `first` less those at `second`, where those are no functions of its fit."""
+        return None
+
+    def pair_size(self, model: Model, statistic: Array) -> Array | None:
+        """From a pair's statistic, where Cohen's d does not suit."""
+        return None
 
     def error_df(self, model: Model, hypothesis: Hypothesis) -> float:
         """Those of the ordinary test, which turn an F into a share of variance."""

@@ -9,7 +9,6 @@ import numpy as np
 from scipy import stats
 
 from ..aliases import Array
-from ..design.margins import Margins
 from ..design.reduce import cell_starts, summarise
 from ..design.study import Study
 from ..engines import rank_distributions
@@ -146,10 +145,9 @@ class Kruskal(Ranks):
         distribution = rank_distributions.between(tuple(np.sort(ranks[:, 0]).tolist()), tuple(sorted(sizes)))
         return distribution.p(float(rank_distributions.squares(sums, sizes)))
 
-    def compare(self, model: Model, means: Margins, first: Array, second: Array) -> Comparisons:
-        """Dunn's (1964) z, with r = z / sqrt(N)."""
-        comparisons = super().compare(model, means, first, second)
-        return comparisons._replace(effect_size=comparisons.statistic / np.sqrt(model.study.n))
+    def pair_size(self, model: Model, statistic: Array) -> Array:
+        """Of Dunn's (1964) z: r = z / sqrt(N)."""
+        return statistic / np.sqrt(model.study.n)
 
     def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         yield from script.classical_table()
@@ -188,7 +186,7 @@ class Friedman(Ranks):
         patterns = tuple(sorted(map(tuple, np.sort(ranks, axis=1).tolist())))
         return rank_distributions.within(patterns).p(float(rank_distributions.squares(ranks.sum(0), study.n)))
 
-    def compare(self, model: Model, means: Margins, first: Array, second: Array) -> Comparisons:
+    def own_pairs(self, model: Model, first: Array, second: Array) -> Comparisons:
         """Each pair is ranked by itself, so that no third level decides between two."""
         y = model.study.bound.rows.y[0]
         tests = [_signed_rank(y[:, a] - y[:, b]) for a, b in zip(first, second, strict=True)]

@@ -31,6 +31,7 @@ class RFollowUp(NamedTuple):
     kind: str  # "pairs", "trend", "slopes" or "simple_effects"
     variable: str
     by: Term
+    at: Mapping[str, list[float]]
 
 
 def string(text: str) -> str:
@@ -188,6 +189,7 @@ class RScript:
         by = " * ".join(self.names[name] for name in asked.by)
         # Centred covariates are held at 0, and the others at their columns' means.
         centred = [f"{self.names[name]} = 0" for name in self._plan.covariates if self._is_precomputed(name)]
+        centred += [f"{self.names[name]} = {vector(values)}" for name, values in asked.at.items()]
         held = f", at = list({', '.join(centred)})" if centred else ""
         common = f"cov.keep = character(){held}{arguments}"
         variable = self.names[asked.variable]
@@ -206,14 +208,17 @@ class RScript:
         return grid
 
     def can_print(self, asked: RFollowUp) -> bool:
-        """emmeans' simple effects are other tests, and it cannot follow a slope through afex's centring."""
-        return asked.kind != "simple_effects" and not (asked.kind == "slopes" and self._plan.repeated)
+        """emmeans' simple effects are other tests, and it cannot follow a covariate through afex's centring."""
+        has_covariate = asked.kind == "slopes" or not set(asked.by) <= set(self._plan.factors)
+        return asked.kind in ("pairs", "trend", "slopes") and not (has_covariate and self._plan.repeated)
 
     def left_out(self, follow_ups: Sequence[RFollowUp], why: str) -> Iterator[str]:
         for asked in follow_ups:
-            yield f"# Not printed: the {asked.kind.replace('_', ' ')} of {self.names[asked.variable]}, since {why}."
+            yield f"# Not printed: the {asked.kind.replace('_', ' ')} of {string(asked.variable)}, since {why}."
 
     def emmeans_follow_ups(self, follow_ups: Sequence[RFollowUp], arguments: str = "") -> Iterator[str]:
+        if follow_ups and self.model.way_back:
+            yield "# Differences are on the model's scale. The report's ratios are their antilogarithms."
         for asked in follow_ups:
             yield f"print(summary({self.contrasts(asked, arguments=arguments)}, infer = TRUE), digits = 8)"
 

@@ -186,6 +186,8 @@ class Welch(Robust):
         return "method.welch.brown_forsythe" if self._is_brown_forsythe(model) else self.family_title(model)
 
     def family_title(self, model: Model) -> str:
+        if model.study.has_two_groups and not model.plan.repeated:
+            return "method.welch.t"
         return "method.welch" if model.plan.is_one_way else "method.welch.james"
 
     def _is_brown_forsythe(self, model: Model) -> bool:

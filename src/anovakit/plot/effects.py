@@ -40,8 +40,10 @@ def draw(chart: Chart, wording: Wording, ax: Axes | None = None) -> Figure:
             axes.set_xlim(-0.6, len(chart.x_levels) - 0.4)
     if chart.annotation:
         _annotate(every, chart, wording)
-    if chart.roles.hue:
-        canvas.legend(every[0], handles, chart.hue_levels, chart.roles.hue[0], outside=ax is None)
+    if chart.hue_levels:
+        canvas.legend(
+            every[0], handles, chart.hue_levels, chart.roles.moderator or chart.roles.hue[0], outside=ax is None
+        )
     return canvas.figure_of(every[0])
 
 
@@ -53,7 +55,7 @@ def _size(chart: Chart) -> tuple[float, tuple[float, float]]:
     narrowest = 4.4 if columns == 1 else 2.7
     inches = float(np.clip(0.45 * slots + 1.6, narrowest, 11 / columns))
     width = 0.8 + inches * columns
-    if chart.roles.hue:
+    if chart.hue_levels:
         width += 1.3  # for the legend
     height = 4.0
     longest = max((len(label(level)) for level in chart.x_levels), default=0)

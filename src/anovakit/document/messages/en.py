@@ -52,6 +52,7 @@ SENTENCES = {
     "heading.checks": "Checks",
     "heading.notes": "Notes",
     "design.regression": "linear regression",
+    "design.one_sample": "one-sample t test",
     "design.mixed_model": "linear mixed model",
     "design.mixed_model.repeated": "mixed model for repeated measures",
     "design.between": "{ways} {analysis}",
@@ -68,6 +69,7 @@ SENTENCES = {
     #
     # The design, read back
     "outline": "The outcome is {outcome}; {roles:|semicolon 2000}. *N*~=~{size}.",
+    "outline.bare": "The outcome is {outcome}. *N*~=~{size}.",
     "role.factor": "{name} is a factor with {levels:count} levels ({levels:|comma 6})",
     "role.between": "{name} is a between-subject factor with {levels:count} levels ({levels:|comma 6})",
     "role.within": "{name} is a within-subject factor with {levels:count} levels ({levels:|comma 6})",
@@ -92,11 +94,19 @@ SENTENCES = {
     # from, and how it differs as a rival
     "method.classical": "the classical F test",
     "method.classical.title": "Classical F test",
+    "method.classical.t": "Student's *t* test",
+    "method.classical.t.title": "Classical F test",
+    "method.classical.paired": "the paired *t* test",
+    "method.classical.paired.title": "Classical F test",
+    "method.classical.one_sample": "the one-sample *t* test",
     "rival.classical": "pools the variances",
     "method.welch": "Welch's ANOVA",
     "method.welch.title": "Welch's ANOVA",
     "method.welch.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "method.welch.df": "Its error df are estimated from the groups' variances, and so need not be whole.",
+    "method.welch.t": "Welch's *t* test",
+    "method.welch.t.title": "Welch's test",
+    "method.welch.t.df": "Its df are estimated from the groups' variances, and so need not be whole.",
     "method.welch.brown_forsythe": "the Brown-Forsythe test",
     "method.welch.brown_forsythe.title": "Brown-Forsythe test",
     "method.welch.brown_forsythe.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
@@ -179,6 +189,7 @@ SENTENCES = {
     # Statistics
     "test.F": "*F*({df1:df},~{df2:df})~=~{statistic:2}, *p*~{p:p}",
     "test.t": "*t*({df:df})~=~{statistic:2}, *p*~{p:p}",
+    "test.z": "*z*~=~{statistic:2}, *p*~{p:p}",
     "test.H": "*H*({df1:df})~=~{statistic:2}, *p*~{p:p}",
     "test.chi2": "χ²({df1:df})~=~{statistic:2}, *p*~{p:p}",
     "test.permuted_F": "*F*~=~{statistic:2}, permutation *p*~{p:p}",
@@ -192,6 +203,9 @@ SENTENCES = {
     "symbol.permuted_F": "*F*",
     "size": "{name}~=~{value:share_amount}",
     "size.tiny": "{name}~<~.01",
+    "size.in_sds": "{name}~=~{value:2}, {confidence} CI [{low:2},~{high:2}]",
+    "size.d": "*d*",
+    "size.dz": "*d*<sub>z</sub>",
     "size.interval": "{name}~=~{value:share_amount}, {size_confidence} CI [{low:share_amount},~{high:share_amount}]",
     "size.approximate": (
         "{name}~=~{value:share_amount}, approximate {size_confidence} CI [{low:share_amount},~{high:share_amount}]"
@@ -201,6 +215,7 @@ SENTENCES = {
     "amount.b": "*b*~=~{value:amount}",
     "amount.difference": "difference~=~{value:amount}",
     "amount.bare": "{value:amount}",
+    "amount.ratio": "ratio~=~{value:amount}",
     "size.eta2": "η²",
     "size.eta2_partial": "η²<sub>p</sub>",
     "size.eta2_generalized": "η²<sub>G</sub>",
@@ -242,6 +257,13 @@ SENTENCES = {
     "difference.overall": "Overall, {outcome} was higher {higher} than {lower}, {amount}.",
     "difference.here": "There, {outcome} was higher {higher} than {lower}, {amount}.",
     "difference.neutral": "The difference in {outcome}, {higher:named} less {lower:named}, was {amount}.",
+    "difference.ratio": "The geometric mean of {outcome} was higher {higher} than {lower}, {amount}.",
+    "difference.ratio.neutral": "The geometric mean {higher} was compared with that {lower}, {amount}.",
+    "one_sample": (
+        "Mean {outcome} was {mean:amount} (*SD*~=~{sd:amount}), {confidence} CI "
+        "[{ci_low:amount},~{ci_high:amount}]. Its difference from 0 was {verdict}, {test}, *d*~=~{d:2}."
+    ),
+    "one_sample.advice": "To test another value, call means(null=...).",
     "difference.mean": "mean {outcome} was higher {higher} than {lower}, {amount}",
     "difference.marginal_mean": "the marginal mean of {outcome} was higher {higher} than {lower}, {amount}",
     "difference.adjusted_mean": "the adjusted mean of {outcome} was higher {higher} than {lower}, {amount}",
@@ -298,6 +320,9 @@ SENTENCES = {
     "procedure.sidak": "Šidák's adjustment",
     "procedure.fdr_bh": "Benjamini and Hochberg's adjustment",
     "procedure.none": "unadjusted tests",
+    "procedure.lsd": "Fisher's least significant difference",
+    "procedure.duncan": "Duncan's multiple range test",
+    "procedure.dunnett-t3": "Dunnett's T3",
     "pairs.none": "By {procedure}, no single pair of levels of {factor:term} differed significantly.",
     "pairs.none.within": (
         "By {procedure}, no pair of levels of {factor:term} differed significantly at any one level of {by:|and}."
@@ -313,11 +338,15 @@ SENTENCES = {
         "[{low:amount},~{high:amount}], adjusted *p*~{p:p}, *d*~=~{size:2})"
     ),
     "pair.ranks": "{higher:where} than {lower:where} (adjusted *p*~{p:p}, *r*~=~{size:share})",
+    "pair.ratios": (
+        "{higher:where} than {lower:where} (ratio~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], adjusted"
+        " *p*~{p:p})"
+    ),
+    "only_pair.ratios": "ratio~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], {test}",
     "only_pair": "{outcome} was higher {higher} than {lower}, {statistics}",
     "only_pair.neutral": "{outcome} did not differ significantly {higher} and {lower}, {statistics}",
     "only_pair.means": (
-        "difference~=~{difference:amount}, {confidence} CI [{low:amount},~{high:amount}], *t*({df:df})~=~{t:2}, "
-        "*p*~{p:p}, *d*~=~{size:2}"
+        "difference~=~{difference:amount}, {confidence} CI [{low:amount},~{high:amount}], {test}, *d*~=~{size:2}"
     ),
     "only_pair.ranks": "*p*~{p:p}, *r*~=~{size:share}",
     "pairs.more": "Another {count:count} {count:?pair/pairs} also differed significantly.",
@@ -332,9 +361,20 @@ SENTENCES = {
     "pairs.other": "The other comparison was not statistically significant.",
     "pairs.others": "The other {count} comparisons were not statistically significant.",
     "slopes": "The slope of {variable} was {parts:|semicolon 99}.",
-    "slopes.part": (
-        "{slope:amount} {cell:where}, {confidence} CI [{ci_low:amount},~{ci_high:amount}], "
-        "*t*({df:df})~=~{statistic:2}, *p*~{p:p}"
+    "slopes.part": "{slope:amount} {cell:where}, {confidence} CI [{ci_low:amount},~{ci_high:amount}], {test}",
+    "simple_interactions": "The {term:term} interaction was {parts:|semicolon 99}.",
+    "regions": "By the Johnson-Neyman method, {parts:|semicolon}.",
+    "regions.none": (
+        "By the Johnson-Neyman method, the effect of {name} was not statistically significant at any observed "
+        "value of {moderator}."
+    ),
+    "regions.slope": (
+        "the slope of {name} was significantly {rises:?positive/negative} for {moderator} from {low:amount} to "
+        "{high:amount}"
+    ),
+    "regions.levels": (
+        "{outcome} was significantly higher {higher:where} than {lower:where} where {moderator} lay between "
+        "{low:amount} and {high:amount}"
     ),
     "simple_effects": "The simple effect of {variable} was {parts:|semicolon 99}.",
     "simple_effects.part": "{verdict} {cell:where}, {test}",
@@ -738,6 +778,13 @@ SENTENCES = {
     "table.means.adjusted": "At the mean {point:|and}.",
     "table.means.back": "Back-transformed from {outcome}.",
     "table.scale": "Differences are in {outcome}.",
+    "table.ratios": "Ratios are of geometric means.",
+    "table.ratios.means": "Ratios are of means.",
+    "table.regions": "Where {moderator} makes the effect of {variable} significant",
+    "table.regions.note": (
+        "Johnson-Neyman regions within the observed range. A factor's effect is its first level less its second."
+    ),
+    "table.simple_interactions.within": "{variable} at each level of {by:|and}",
     "table.coefficients": "Coefficients",
     "table.coefficients.note": "Each level is compared with its factor's first.",
     "table.coefficients.free": (
@@ -804,6 +851,12 @@ SENTENCES = {
     "head.a": "A",
     "head.second": "B",
     "head.difference": "A - B",
+    "head.ratio": "A / B",
+    "head.from": "From",
+    "head.to": "To",
+    "cell.sign.1": "positive",
+    "cell.sign.0": "not significant",
+    "cell.sign.-1": "negative",
     "head.statistic.t": "*t*",
     "head.statistic.dunn": "*z*",
     "head.statistic.wilcoxon": "*V*",
@@ -884,5 +937,21 @@ SENTENCES = {
     "power.f": "*f*~=~{f:3} (η²~=~{eta2:share3})",
     "power.partial": "η²<sub>p</sub>~=~{eta2:share3}",
     "power.correlation": "The measurements are assumed to correlate at {correlation:share}.",
+    "power.d": "*d*~=~{d:2}",
+    "power.dz": "*d*<sub>z</sub>~=~{d:2}",
+    "power.uneven": (
+        "With groups of {sizes:count|and 20} ({total:count} in all), the power to detect {effect} is {power:share3}."
+    ),
+    "power.convention.f": "*f* is the SD of the effect over that of one measurement.",
+    "power.convention.partial": (
+        "The noncentrality is the error df × η²<sub>p</sub> / (1 - η²<sub>p</sub>), as for a published value."
+    ),
+    "power.convention.d": "*d* is the difference over the SD of one measurement, and the test is two-sided.",
+    "power.convention.dz": (
+        "*d*<sub>z</sub> is the mean difference over the SD of the differences, and the test is two-sided."
+    ),
+    "power.epsilon": "Their sphericity is taken to be ε~=~{epsilon:2}.",
+    "power.covariate": "A covariate is assumed to explain {percent:g}% of the error variance.",
+    "power.dropout": "*n* counts those enrolled, of whom {percent:g}% are assumed to drop out.",
     "power.test": "The test is *F*({df1:df},~{df2:df}) at α~=~{alpha:g}.",
 }
