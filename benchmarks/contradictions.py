@@ -34,7 +34,12 @@ def in_table(report: ak.Report) -> Iterator[str]:
     for row in report.table.dropna(subset="p").itertuples():
         if (row.ci_low > 0) != (row.p < ALPHA):
             yield f"{row.term}: p = {row.p} beside the lower limit {row.ci_low}"
-        if row.p > 0.5 and row.df1 == 1 and row.effect_size > 0.5 / np.nan_to_num(row.df2, nan=1):
+        if (
+            row.p > 0.5
+            and row.df1 == 1
+            and "eta" in row.effect_size_name
+            and row.effect_size > 0.5 / np.nan_to_num(row.df2, nan=1)
+        ):
             yield f"{row.term}: p = {row.p} beside the size {row.effect_size}"
 
 
@@ -49,13 +54,15 @@ def in_sentences(text: str) -> Iterator[str]:
             value, low, high = map(number, size.groups())
             if not low <= value <= high or low == high or (low > 0) == bool(verdict):
                 yield f"p {relation} {p}{size[0]}"
-    for value, low, high, rest in re.findall(
-        rf"(?:difference|b|ratio) = ({NUMBER}), 95% CI \[({NUMBER}), ({NUMBER})\]([^;]{{0,45}})", text
+    for name, value, low, high, rest in re.findall(
+        rf"(difference|b|ratio|OR) = ({NUMBER}), 95% CI \[({NUMBER}), ({NUMBER})\]([^;]{{0,45}})", text
     ):
         if not number(low) <= number(value) <= number(high):
             yield f"{value} outside [{low}, {high}]"
         test = re.match(rf", (?:[tz]\S* = {NUMBER}, |adjusted ){P}", rest)
-        if test and number(low) * number(high) and (number(low) * number(high) > 0) != is_significant(*test.groups()):
+        null = name in ("ratio", "OR")
+        product = (number(low) - null) * (number(high) - null)
+        if test and product and (product > 0) != is_significant(*test.groups()):
             yield f"[{low}, {high}] beside {test[0]}"
     for higher, lower in re.findall(
         rf"was higher [^();]*\((?:M|Mdn) = ({NUMBER})[^)]*\) than [^();]*\((?:M|Mdn) = ({NUMBER})", text
@@ -95,7 +102,10 @@ def in_follow_ups(report: ak.Report) -> Iterator[str]:
         for row in shown["rows"]:
             if not row["scale"]:
                 yield "an estimate without its scale"
-            if None not in (row["ci_low"], row["p"]) and (row["ci_low"] * row["ci_high"] > 0) != (row["p"] < ALPHA):
+            null = row["scale"] == "ratio"
+            if None not in (row["ci_low"], row["ci_high"], row["p"]) and (
+                not row["ci_low"] <= null <= row["ci_high"]
+            ) != (row["p"] < ALPHA):
                 yield f"a pair's p = {row['p']} beside [{row['ci_low']}, {row['ci_high']}]"
         if any(row["estimate"] is None for row in shown["rows"]) and "not estimable" not in report.apa():
             yield "pairs that are not estimable go unmentioned"

@@ -16,7 +16,7 @@ import pytest
 from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 from scipy import stats
-from support import FAULTS, close, crossed, repeated, require_r
+from support import FAULTS, close, crossed, frame, reference, repeated, require_r
 from wcwidth import wcswidth
 
 import anovakit as ak
@@ -41,6 +41,10 @@ REPORTS = {
     "growth": lambda: ak.anova("y ~ g * t + (t|id)", FAULTS / "growth.csv"),
     "doses": lambda: ak.anova("y ~ dose", FAULTS / "dose_units.csv", method="welch"),
     "tied ranks": lambda: ak.anova("y ~ t", repeated(t=4).round(1), subject="id", method="friedman"),
+    "logistic": lambda: ak.anova("y ~ a + x", frame(reference("events")["designs"]["ancova"]["data"])),
+    "rates": lambda: ak.anova(
+        "y ~ a * b", frame(reference("events")["designs"]["overdispersed_counts"]["data"]), exposure="n"
+    ),
     "split plot": lambda: ak.anova("harvest ~ irrigation * variety + (1|block/irrigation)", ak.example("field")),
     "dropouts": lambda: ak.anova(
         "y ~ g * t", repeated(n=[20, 20], t=3).drop(index=[2, 5, 8, 70]), subject="id", ss_type=3

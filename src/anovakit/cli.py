@@ -27,7 +27,20 @@ _EXAMPLES = """examples:
 """
 _READING = ("sheet", "encoding", "sep", "decimal", "skip_rows")
 _DESIGN = ("subject", "within", "wide", "covariates")
-_FITTING = ("ss_type", "method", "alpha", "df_method", "seed", "correction", "missing", "like", "between")
+_FITTING = (
+    "ss_type",
+    "method",
+    "alpha",
+    "df_method",
+    "seed",
+    "correction",
+    "missing",
+    "like",
+    "between",
+    "family",
+    "trials",
+    "exposure",
+)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -93,6 +106,9 @@ def _model(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("--ss-type", type=int, help="1, 2 (default) or 3")
     parser.add_argument("--method", help="auto, classical, welch, hc3, cr2, ar1, kruskal, friedman or permutation")
     parser.add_argument("--like", help="spss or afex, for that program's defaults")
+    parser.add_argument("--family", help="auto, gaussian, binomial or poisson")
+    parser.add_argument("--trials", metavar="NAME", help="the column of trials behind a count of successes")
+    parser.add_argument("--exposure", metavar="NAME", help="the column of time or area behind a count")
     parser.add_argument("--alpha", type=float, help="default 0.05")
     parser.add_argument("--df-method", help="for mixed models: auto, satterthwaite or kenward-roger")
     parser.add_argument("--seed", type=int, help="of the permutations")
@@ -133,7 +149,9 @@ def _analyse(command: str, given: Arguments) -> "Report":
     data = given["file"]
     reading = {name: given[name] for name in _READING if name in given}
     if reading or data == "-":
-        roles = Roles(wide=tuple(name for role in _DESIGN for name in names_of(options.get(role))))
+        roles = Roles(
+            wide=tuple(name for role in (*_DESIGN, "trials", "exposure") for name in names_of(options.get(role)))
+        )
         source = sys.stdin.buffer if data == "-" else data
         data = read_numbered(source, **reading, wanted=columns_of(parse(given["formula"]), roles))
     door = front.anova if command == "anova" else front.regress

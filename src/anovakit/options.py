@@ -10,6 +10,7 @@ SsType: TypeAlias = Literal[1, 2, 3]
 Correction: TypeAlias = Literal["auto", "gg", "hf", "none"]
 Missing: TypeAlias = Literal["auto", "drop", "model"]
 DfMethod: TypeAlias = Literal["auto", "satterthwaite", "kenward-roger"]
+Family: TypeAlias = Literal["auto", "gaussian", "binomial", "poisson"]
 Like: TypeAlias = Literal["spss", "afex"]
 
 _SMALLEST_ALPHA = 1e-12  # below this, 1 - alpha has too few digits for a critical value
@@ -32,6 +33,7 @@ class Options:
     df_method: DfMethod = "auto"
     seed: int = 0
     like: Like | None = None
+    family: Family = "auto"
 
     def __post_init__(self) -> None:
         ss_type = int(self.ss_type) if isinstance(self.ss_type, Integral) else self.ss_type  # numpy's integers too
@@ -39,6 +41,7 @@ class Options:
         one_of("correction", self.correction, get_args(Correction))
         one_of("missing", self.missing, get_args(Missing))
         one_of("df_method", self.df_method, get_args(DfMethod))
+        one_of("family", self.family, get_args(Family))
         check_alpha(self.alpha)
         if not isinstance(self.seed, Integral) or self.seed < 0:
             raise AnovakitError(f"`seed` is a whole number of 0 or more, not {self.seed!r}.")

@@ -389,3 +389,41 @@ store("questions", list(
   varying = unname(coef(summary(varying))["dose", 1:3]),
   power = c(two = pwr::pwr.t.test(30, 0.5)$power, paired = pwr::pwr.t.test(30, 0.5, type = "paired")$power,
             uneven = pwr::pwr.t2n.test(30, 60, 0.5)$power)))
+
+# Yes-or-no outcomes and counts.
+events <- function(formula, d, family, size = NULL) {
+  d$w <- if (is.null(size)) 1 else d[[size]]
+  model <- as.formula(formula)
+  if (grepl("binomial", family)) model <- update(model, cbind(y, w - y) ~ .) else model <- update(model, . ~ . + offset(log(w)))
+  fit <- glm(model, family, d, control = list(epsilon = 1e-13, maxit = 100))
+  is_quasi <- grepl("quasi", family)
+  tests <- function(a) frame(term = rownames(a), statistic = a[[if (is_quasi) 3 else 1]], p = a[[ncol(a)]])[rownames(a) != "Residuals", ]
+  sequential <- anova(fit, test = if (is_quasi) "F" else "LRT")[-1, ]
+  means <- emmeans(fit, "a", offset = 0, df = if (is_quasi) fit$df.residual else Inf)
+  predicted <- predict(fit, transform(d[1:3, ], w = 1), type = "response", se.fit = TRUE)
+  list(formula = formula, data = d, family = family, size = size, aic = AIC(fit),
+       types = c(list(`1` = frame(term = rownames(sequential), p = sequential[[ncol(sequential)]])),
+                 lapply(c(`2` = 2, `3` = 3), function(type) tests(Anova(fit, type = type, test.statistic = if (is_quasi) "F" else "LR")))),
+       means = limits_of(means, type = "response")[-3], pairs = limits_of(pairs(regrid(means))),
+       ratios = limits_of(pairs(means), type = "response"), predicted = frame(predicted = predicted$fit, se = predicted$se.fit))
+}
+set.seed(16)
+yes_or_no <- function(sizes, n) transform(units(sizes, n), y = rbinom(length(y), 1, plogis((y - mean(y)) / 3)))
+out_of <- function(sizes, sd) within(units(sizes, c(5, 8)), { n <- sample(10:30, length(y), TRUE)
+  y <- rbinom(length(y), n, plogis(effect(a, 0.5) + rnorm(length(y), 0, sd))) })
+counts <- function(sizes, shape) within(units(sizes, c(10, 16)), { n <- z
+  y <- rpois(length(y), z * exp(effect(a, 0.4)) * rgamma(length(y), shape, shape)) })
+sparse <- rbind(c(1, 14), c(6, 9), c(2, 10))
+store("events", list(designs = list(
+  two_groups = events("y ~ a", yes_or_no(c(a = 2), c(50, 70)), "binomial"),
+  one_way = events("y ~ a", yes_or_no(c(a = 4), c(40, 60)), "binomial"),
+  factorial = events("y ~ a * b", yes_or_no(c(a = 3, b = 2), c(30, 50)), "binomial"),
+  additive = events("y ~ a + b", yes_or_no(c(a = 3, b = 3), c(15, 30)), "binomial"),
+  ancova = events("y ~ a + x", yes_or_no(c(a = 3), c(40, 60)), "binomial"),
+  slopes = events("y ~ a * x + b", yes_or_no(c(a = 2, b = 2), c(40, 60)), "binomial"),
+  trials = events("y ~ a * b", out_of(c(a = 3, b = 2), 0), "binomial", "n"),
+  overdispersed_trials = events("y ~ a + x", out_of(c(a = 3), 1), "quasibinomial", "n"),
+  counts = events("y ~ a + x", counts(c(a = 3), 1e6), "poisson"),
+  exposure = events("y ~ a * b", counts(c(a = 3, b = 2), 1e6), "poisson", "n"),
+  overdispersed_counts = events("y ~ a * b", counts(c(a = 3, b = 2), 1), "quasipoisson", "n")),
+  fisher = list(table = sparse, p = fisher.test(sparse)$p.value)))

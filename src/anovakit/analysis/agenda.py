@@ -73,12 +73,14 @@ def _pairs(model: Model, method: Method, name: str, by: Term) -> PairsFollowUp:
     are_two = len(model.study.levels[name]) == 2 and set(by) <= set(plan.factors)
     sides = centres(model, method, (*by, name)) if are_two else None
     question = Question(ratio=speaks_in_ratios(model, method))
-    return PairsFollowUp(posthoc(model, method, grid(model.design, name, by), question=question), point, sides)
+    where = grid(model.design, name, by)
+    differences = posthoc(model, method, where, "none").records if model.link else None
+    return PairsFollowUp(posthoc(model, method, where, question=question), point, sides, differences)
 
 
 def _of_main_effect(model: Model, method: Method, name: str) -> Iterator[FollowUp]:
     # A trend is a test of means, which would tell another story than a test of ranks.
-    has_trend = _has_trend(model, name) and method.compares == "means"
+    has_trend = _has_trend(model, name) and method.compares != "ranks"
     if has_trend:
         yield _trend(model, method, name, ())
     if 3 <= len(model.study.levels[name]) <= (_MOST_STEPS if has_trend else _MOST_LEVELS):

@@ -105,8 +105,18 @@ def _analyse_batch(batch: Bound, options: Options, outcomes: Array, table: _Tabl
     table.record(outcomes[is_sound], model, decide(model, method, check=False))
 
 
+def _binary_outcomes(bound: Bound, options: Options) -> set[int]:
+    if options.family != "auto":
+        return set() if options.family == "gaussian" else set(range(len(bound.rows.y)))
+    if options.method or bound.plan.subject:
+        return set()
+    y = bound.rows.y[..., 0]
+    low, high = np.fmin.reduce(y, 1, keepdims=True), np.fmax.reduce(y, 1, keepdims=True)
+    return set(np.flatnonzero(~((low < y) & (y < high)).any(1) & (low < high)[:, 0]).tolist())
+
+
 def _batches(bound: Bound, options: Options, usable: list[int]) -> Iterator[tuple[Array, Bound | None]]:
-    """Outcomes with the rows that they share; None for an outcome that needs a mixed model."""
+    """Outcomes with the rows that they share; None for an outcome that needs a mixed or a generalised model."""
     plan = bound.plan
     cell, count = combine([bound.rows.codes[name] for name in plan.coded], len(bound.rows))
     bound = bound.select(cell.argsort(kind="stable"))
@@ -123,9 +133,10 @@ def _batches(bound: Bound, options: Options, usable: list[int]) -> Iterator[tupl
         incomplete = ~is_whole[outcome][values[outcome] > 0]
         return is_whole[outcome].sum() < 2 or keeps_incomplete(options, incomplete)
 
+    binary = _binary_outcomes(bound, options)
     alike = defaultdict(list)
     for outcome in usable:
-        if needs_mixed_model(outcome):
+        if needs_mixed_model(outcome) or outcome in binary:
             yield np.array([outcome]), None
         else:
             alike[signature[outcome].tobytes()].append(outcome)

@@ -1,5 +1,7 @@
 """The means or medians that stand beside a finding."""
 
+from typing import Literal, cast
+
 import numpy as np
 
 from ..aliases import Array
@@ -7,9 +9,10 @@ from ..design.coding import Coding
 from ..design.margins import margins
 from ..design.matrix import Design
 from ..design.reduce import cell_medians
+from ..engines.fit import Hypothesis
 from ..engines.hypotheses import between_part
 from ..engines.model import Model
-from ..followups.means import back_transformed, estimated, estimates_of, means_as_tested
+from ..followups.means import back_transformed, columns_of, estimated, means_as_tested
 from ..followups.records import Records, keyed
 from ..formula.terms import Term
 from ..methods.method import Method
@@ -18,15 +21,23 @@ from .descriptions import descriptives
 from .finding import Centres, Difference, Side
 
 
-def centres(model: Model, method: Method, factors: Term, difference: Difference | None = None) -> Centres | None:
+def centres(
+    model: Model,
+    method: Method,
+    factors: Term,
+    difference: Difference | None = None,
+    hypothesis: Hypothesis | None = None,
+) -> Centres | None:
     """Given the `difference` that was tested, only centres that differ by just that."""
     plan = model.plan
     if method.compares == "ranks":
         return _of_ranks(model, method, factors)
     wanted = margins(model.design, factors)
     columns = estimated(model, method, wanted)
-    if difference and not _differ_by(model, columns["mean"], difference):
-        columns = estimates_of(model, method, _without_interactions(model, factors))
+    if difference and hypothesis and model.link:  # from the fit that was tested
+        columns = columns_of(model, method.fit_for(model, hypothesis), model.design.coordinates(wanted.rows))
+    elif difference and not _differ_by(model, columns["mean"], difference):
+        columns = columns_of(model, method.for_estimates.fit(model), _without_interactions(model, factors))
         if not _differ_by(model, columns["mean"], difference):
             return None
     if np.isnan(columns["mean"]).any() and len(factors) == 1:
@@ -34,7 +45,12 @@ def centres(model: Model, method: Method, factors: Term, difference: Difference 
     point = means_of(model, plan.covariates)
     if way_back := model.way_back:
         table = keyed(model.study, factors, wanted.codes, back_transformed(way_back, columns))
-        return Centres("back_transformed", _sides(table, "mean", "se"), way_back.original, point)
+        return Centres(
+            cast(Literal["binomial", "poisson"], plan.family) if model.link else "back_transformed",
+            _sides(table, "mean", "se"),
+            way_back.original,
+            point,
+        )
     if plan.is_factorial and set(factors) == set(plan.factors):
         return Centres("mean", _sides(descriptives(model.study, model.options.alpha), "mean", "sd"), plan.outcome, {})
     sides = _sides(keyed(model.study, factors, wanted.codes, columns), "mean", "se")

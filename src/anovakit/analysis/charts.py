@@ -16,7 +16,7 @@ from ..errors import AnovakitError
 from ..followups.grid import At, Grid, grid, points
 from ..followups.letters import letters
 from ..followups.lookup import factors_named, resolve
-from ..followups.means import estimated
+from ..followups.means import back_transformed, estimated
 from ..followups.pairs import posthoc
 from ..io.columns import Levels, tidy
 from ..message import Cell
@@ -187,6 +187,7 @@ def chart(model: Model, method: Method, roles: Roles, with_data: bool = True, an
             f"{annotation.title()} need a factor on the x axis, and brackets no `hue`. Pass `x=` and `panel=`."
         )
     groups = roles.panel + roles.hue
+    with_data = with_data and (is_numeric or model.plan.event is None or bool(model.plan.subject))  # 0s and 1s hide all
     observed = _observed(study, groups if is_numeric else (*groups, roles.x), with_data)
     marks = _letters(model, method, roles) if annotation == "letters" else {}
     brackets = _brackets(model, method, roles) if annotation == "brackets" else {}
@@ -225,6 +226,11 @@ def chart(model: Model, method: Method, roles: Roles, with_data: bool = True, an
     )
 
 
+def _shown(model: Model, columns: dict[str, Array]) -> dict[str, Array]:
+    """On the scale of the data that are drawn."""
+    return back_transformed(model.link, columns) if model.link else columns
+
+
 def _nearest_point(study: Study, roles: Roles, rows: Array) -> Array:
     """Each row takes the colour of the moderator's value that is nearest to its own."""
     if roles.moderator is None or not len(rows):
@@ -248,7 +254,7 @@ def _centres(model: Model, method: Method, factors: tuple[str, ...], key: list[i
         y = model.study.bound.rows.y[0]
         groups = y.T if model.plan.repeated else np.split(y[:, 0], model.study.cells.n.cumsum()[:-1])
         return Estimate(x, *np.array([np.quantile(group, [0.5, 0.25, 0.75]) for group in groups]).T)
-    means = estimated(model, method, wanted)
+    means = _shown(model, estimated(model, method, wanted))
     return Estimate(x, means["mean"], means["ci_low"], means["ci_high"])
 
 
@@ -264,7 +270,7 @@ def _line(model: Model, method: Method, x: str, factors: tuple[str, ...], key: l
     covariates = model.study.covariates
     products = covariates.along(x, along, point)
     codes = np.tile(np.array(key, dtype=int), (len(along), 1))
-    fitted = estimated(model, method, means_at(model.design, factors, codes, products))
+    fitted = _shown(model, estimated(model, method, means_at(model.design, factors, codes, products)))
     return Estimate(along, fitted["mean"], fitted["ci_low"], fitted["ci_high"])
 
 

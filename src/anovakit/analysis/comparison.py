@@ -19,6 +19,8 @@ _INSIDE = 1e-8  # a column of length 1 lies in the larger model when its project
 def compare(smaller: Result, larger: Result, name: str) -> dict[str, float]:
     """`name` is the method, which a mixed model does not need."""
     _refuse_unlike(smaller, larger)
+    if smaller.plan.family != larger.plan.family:
+        raise AnovakitError("The two models are of different families. Give both the same `family=`.")
     if _as_typed(smaller) != _as_typed(larger):
         return _likelihood_ratio(smaller, larger)
     model = larger.model
@@ -31,6 +33,8 @@ def compare(smaller: Result, larger: Result, name: str) -> dict[str, float]:
         if method.obstacle(model):
             raise AnovakitError(f"`{model.plan.outcome}` {guards.outcome_faults(model, method)[0]}")
     test = method.test(model, hypothesis)
+    if np.isnan(test.df2[0]):
+        return {"chi2": test.statistic[0], "df": test.df1[0], "p": test.p[0]}
     statistics = {"F": test.statistic[0], "df1": test.df1[0], "df2": test.df2[0], "p": test.p[0]}
     return statistics | {"ss": ss, "r2_change": ss / model.total_ss}
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from statsmodels.stats.proportion import proportion_confint
 
 from ..aliases import Array
 from ..design.assemble import assemble
@@ -46,6 +47,12 @@ def descriptives(study: Study, alpha: float, between: Term | None = None) -> Rec
         "ci_low": mean - margin,
         "ci_high": mean + margin,
     }
+    if plan.is_linear_in_probability:
+        columns |= {name: columns[name].clip(0, 1) for name in ("ci_low", "ci_high")}
+    if plan.is_generalised and plan.event is not None:  # Wilson's interval, which a group without events has too
+        columns["ci_low"], columns["ci_high"] = proportion_confint((mean * n).round(), n, alpha, "wilson")
+    elif plan.is_generalised:
+        columns |= {name: columns[name].clip(0, 1 if plan.trials else None) for name in ("ci_low", "ci_high")}
     typed_order = np.lexsort(codes.T[::-1]) if factors else np.arange(1)
     return keyed(study, factors, codes, columns).take(typed_order)
 
@@ -118,6 +125,8 @@ def sizes(model: Model, method: Method, tests: dict[Term, Tests]) -> Records:
     else:
         partial = np.array([test.effect_size[0] for test in tests.values()])
         shares = dict.fromkeys(effect_sizes.SHARES, np.full(len(tests), np.nan))
+        if model.plan.is_generalised:  # whose sizes are no shares of variance
+            partial = np.full(len(tests), np.nan)
         shares |= {"eta2_partial": partial, "cohens_f": np.sqrt(quotient(partial, 1 - partial))}
     intervals = [method.size_interval(model, model.hypotheses[term], test) for term, test in tests.items()]
     limits: Array = np.array(intervals, dtype=float).reshape(-1, 2)

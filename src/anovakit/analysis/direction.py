@@ -6,16 +6,18 @@ from typing import Literal
 import numpy as np
 
 from ..aliases import Array
-from ..design.margins import means_at
+from ..design.margins import margins, means_at
 from ..engines.fit import Hypothesis
 from ..engines.hypotheses import Groups, joint_hypotheses
 from ..engines.model import Model
+from ..followups.combinations import combined
 from ..followups.slopes import slopes
 from ..formula.terms import Term
 from ..message import Level
 from ..methods.method import Method
+from ..numerics import inf_where_too_large
 from .conclusions import first_test, speaks_in_ratios
-from .finding import Curve, Difference, Slope, Test
+from .finding import Curve, Difference, Ratio, Slope, Test
 
 _POINTS_ON_A_CURVE = 501
 _MOST_TURNS = 2
@@ -23,7 +25,7 @@ _MOST_TURNS = 2
 
 def direction(
     model: Model, method: Method, term: Term, hypothesis: Hypothesis, significant: bool
-) -> Slope | Difference | None:
+) -> Slope | Ratio | Difference | None:
     """Of a main effect with one df."""
     if len(term) > 1 or hypothesis.df != 1:
         return None
@@ -31,21 +33,42 @@ def direction(
     if name in model.plan.factors and len(model.study.levels[name]) != 2:
         return None
     function = hypothesis.functions / np.vdot(hypothesis.functions, _unit_effect(model, name))
-    estimates = method.fit(model).estimates(function)
+    estimates = method.fit_for(model, hypothesis).estimates(function)
     value = float(estimates.value[0])
     margin = float(estimates.margin(model.options.alpha)[0])
-    if (abs(value) > margin) != significant or model.pooled.exact[0]:
+    if (abs(value) > margin) != significant or (method.has_sums_of_squares and model.pooled.exact[0]):
         margin = nan
     se = float(estimates.se[0])
     if name in model.plan.covariates:
-        return Slope(value, se, value - margin, value + margin)
+        slope = Slope(value, se, value - margin, value + margin)
+        return Ratio(_as_ratio(model, slope)) if model.link else slope
     lower, higher = (Level(name, level) for level in model.study.levels[name][:: -1 if value > 0 else 1])
     amount = Slope(abs(value), se, abs(value) - margin, abs(value) + margin)
-    ratio = None
-    if model.way_back and speaks_in_ratios(model, method):
-        times, low, high = np.exp((model.way_back.log_of_base or 1) * np.array([amount.value, amount.low, amount.high]))
-        ratio = Slope(times, times / 10, low, high)  # its error only says how many digits to show
+    ratio = _as_ratio(model, amount) if speaks_in_ratios(model, method) else None
+    if model.link:
+        return Difference(higher, lower, _on_response_scale(model, method, hypothesis, name, significant), ratio)
     return Difference(higher, lower, amount if method.compares != "ranks" else None, ratio)
+
+
+@inf_where_too_large
+def _as_ratio(model: Model, logarithm: Slope) -> Slope:
+    assert model.way_back is not None
+    unit = model.way_back.log_of_base or 1
+    times, low, high = np.exp(unit * np.array([logarithm.value, logarithm.low, logarithm.high]))
+    return Slope(times, min(times * unit * logarithm.se, times / 10), low, high)  # its error sets the digits shown
+
+
+def _on_response_scale(
+    model: Model, method: Method, hypothesis: Hypothesis, name: str, significant: bool
+) -> Slope | None:
+    """The difference of two probabilities or rates."""
+    fit = method.fit_for(model, hypothesis)
+    estimates, _ = combined(model, fit, margins(model.design, (name,)), lambda values: values[:1] - values[1:], False)
+    value = abs(float(estimates.value[0]))
+    margin = float(estimates.margin(model.options.alpha)[0])
+    if (value > margin) != significant:
+        margin = nan
+    return None if np.isnan(value) else Slope(value, float(estimates.se[0]), value - margin, value + margin)
 
 
 def _unit_effect(model: Model, name: str) -> Array:

@@ -63,6 +63,12 @@ class Slope(NamedTuple):
     high: float
 
 
+class Ratio(NamedTuple):
+    """A slope in a generalised model, as the ratio for one unit more."""
+
+    times: Slope
+
+
 class Curve(NamedTuple):
     point: Point  # the covariate's mean
     slope: Slope  # there
@@ -81,7 +87,9 @@ class Side(NamedTuple):
 class Centres(NamedTuple):
     """What stands for each level in a sentence."""
 
-    measure: Literal["mean", "marginal_mean", "adjusted_mean", "median", "mean_rank", "back_transformed"]
+    measure: Literal[
+        "mean", "marginal_mean", "adjusted_mean", "median", "mean_rank", "back_transformed", "binomial", "poisson"
+    ]
     sides: list[Side]
     outcome: str
     point: Point
@@ -101,6 +109,7 @@ class PairsFollowUp:
     pairs: Pairs
     point: Point = field(default_factory=dict)  # where that matters to the differences
     centres: Centres | None = None
+    differences: Records | None = None  # of probabilities or rates, beside their ratios
 
 
 @dataclass(frozen=True)
@@ -154,7 +163,7 @@ class Finding:
     significant: bool
     is_qualified: bool  # by a significant interaction that contains it
     size: Size
-    estimate: Slope | Curve | Difference | None  # where one number tells the direction
+    estimate: Slope | Ratio | Curve | Difference | None  # where one number tells the direction
     centres: Centres | None
     follow_ups: tuple[FollowUp, ...]
     alternatives: Callable[[], list[Alternative]]  # computed on first use, since they refit the model

@@ -12,7 +12,7 @@ from ..methods.method import Method, Tests
 from . import agenda, conclusions
 from .centres import centres
 from .direction import curve, direction
-from .finding import MOST_CENTRES, Curve, Difference, Finding, Slope
+from .finding import MOST_CENTRES, Curve, Difference, Finding, Ratio, Slope
 from .sensitivity import Sensitivity
 
 
@@ -56,7 +56,7 @@ def _finding(
     claim = conclusions.claim_of(model, method, terms)
     is_background = term[0] in model.plan.background
 
-    estimate: Slope | Curve | Difference | None = None
+    estimate: Slope | Ratio | Curve | Difference | None = None
     if claim == "curve":
         term = columns
         estimate = curve(model, method, term[0], terms)
@@ -65,10 +65,16 @@ def _finding(
     sides = None
     stands_alone = len(term) == 1 and agenda.stands_alone(model, term[0], significant)
     if stands_alone and len(model.study.levels[term[0]]) <= MOST_CENTRES:
-        sides = centres(model, method, term, estimate if isinstance(estimate, Difference) else None)
+        sides = centres(model, method, term, estimate if isinstance(estimate, Difference) else None, hypothesis)
     test = conclusions.first_test(model, method, tests)
     size = conclusions.size_of(model, method, hypothesis, tests)
-    if method.test_kind(model) == "F" and model.plan.is_one_way and hypothesis.df == 1 and not np.isnan(test.p):
+    if (
+        method.test_kind(model) == "F"
+        and method.has_sums_of_squares
+        and model.plan.is_one_way
+        and hypothesis.df == 1
+        and not np.isnan(test.p)
+    ):
         test, size = conclusions.as_two_groups(model, method, test)
     return Finding(
         term=term,

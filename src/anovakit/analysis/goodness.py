@@ -1,15 +1,18 @@
 """The model as a whole: R-squared, the overall test, information criteria and variance components."""
 
 from itertools import combinations
+from typing import cast
 
 import numpy as np
 from statsmodels.stats.stattools import durbin_watson
 
 from ..engines.fit import Fit, trace
+from ..engines.hypotheses import overall
 from ..engines.mixed_effects import MixedFit
 from ..engines.model import Model
 from ..followups.coefficients import treatment_design
 from ..followups.records import Records
+from ..methods.generalised import Generalised
 from ..methods.method import Method
 from ..methods.mixed import Mixed
 from ..numerics import nan_where_undefined, quotient
@@ -18,10 +21,12 @@ from .finding import Test
 _MEASURES = ("n", "r2", "r2_adjusted", "sigma", "F", "df1", "df2", "p", "aic", "bic", "cv", "durbin_watson")
 
 
-def goodness(model: Model, method: Method, overall: Test | None) -> dict[str, float]:
+def goodness(model: Model, method: Method, whole: Test | None) -> dict[str, float]:
     measures = dict.fromkeys(_MEASURES, np.nan) | {"n": model.study.n}
     if method.has_sums_of_squares:
         measures |= _of_least_squares(model)
+    elif model.plan.is_generalised:
+        measures |= _of_generalised_model(model, cast(Generalised, method))
     else:
         measures |= _of_mixed_model(model, Mixed().mixed_fit(model))
     study = model.study
@@ -33,8 +38,8 @@ def goodness(model: Model, method: Method, overall: Test | None) -> dict[str, fl
         measures["durbin_watson"] = durbin_watson(
             residuals if study.order is None else residuals[study.order.argsort()]
         )
-    if overall:
-        measures |= {"F": overall.statistic, "df1": overall.df1, "df2": overall.df2, "p": overall.p}
+    if whole:
+        measures |= {"F": whole.statistic, "df1": whole.df1, "df2": whole.df2, "p": whole.p}
     return measures
 
 
@@ -59,6 +64,16 @@ def _of_least_squares(model: Model) -> dict[str, float]:
         return measures
     deviance = n * (np.log(2 * np.pi * error_ss / n) + 1)
     return measures | _criteria(deviance, model.design.rank + 1, n)  # as in R, the error variance counts
+
+
+def _of_generalised_model(model: Model, method: Generalised) -> dict[str, float]:
+    """R-squared is McFadden's (1974)."""
+    fit = method.generalised_fit(model)
+    nothing = overall(model.design)
+    explained = fit.test(nothing).value[0] * nothing.df * fit.dispersion if nothing.df else 0.0
+    deviance = -2 * fit.log_likelihood
+    measures = {"r2": explained / (explained + deviance), "loglik": -deviance / 2, "dispersion": fit.dispersion}
+    return measures | (_criteria(deviance, model.design.rank, model.study.n) if np.isinf(fit.df) else {})
 
 
 def _of_mixed_model(model: Model, fit: MixedFit) -> dict[str, float]:

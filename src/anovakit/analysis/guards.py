@@ -21,7 +21,8 @@ _SMALLEST_SS = 1e-120
 
 def check_design(model: Model) -> list[Message]:
     """Raise for a design with nothing to test; return notes on what it can test only in part."""
-    if model.pooled.df < 1:
+    has_known_variance = model.plan.trials or model.plan.family == "poisson"
+    if model.pooled.df < 1 and not has_known_variance:
         raise AnovakitError(_no_error_df(model))
     if not model.design.null.size:
         return []

@@ -1,5 +1,6 @@
 """From a caller's arguments and data of any kind to a `Result`."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,12 +10,15 @@ import pandas as pd
 
 from ..aliases import Data, Label, Names
 from ..design.bind import Roles, bind, columns_of, names_of, respell
+from ..design.events import as_events, family_of
+from ..design.study import Plan
 from ..design.wide import lengthen, stack_groups
 from ..errors import AnovakitError, one_of
 from ..formula.terms import Formula
 from ..io.columns import tidy
 from ..io.lazy import as_lazy
 from ..io.read import as_frame
+from ..message import statement
 from ..methods.registry import METHODS
 from ..options import Like, Options
 from .pipeline import analyse, analyse_study
@@ -99,8 +103,24 @@ def _run_in_engine(formula: Formula, lazy: "nw.LazyFrame", roles: Roles, options
     from ..design import pushdown
     from ..engines.second_pass import second_pass
 
+    lazy, values, event = pushdown.with_events_coded(formula, lazy)
+    asked = Plan(formula, (), (), (), subject=roles.subject, event=event, trials=roles.trials, exposure=roles.exposure)
+    family = family_of(asked, options, values, sys.maxsize)
     if roles.subject:
         bound, trials = pushdown.subject_means(formula, lazy, roles)
         return analyse(bound, options, trials)
     study, rows = pushdown.reduced(formula, lazy, roles)
+    if family != "gaussian":
+        if family == "poisson" or roles.trials or study.plan.covariates or values != (0, 1):  # cells do not suffice
+            bound = bind(formula, pushdown.collected(lazy, columns_of(formula, roles)), roles)
+            return analyse(replace(bound, plan=replace(bound.plan, event=event)), options)
+        plan = as_events(replace(study.plan, event=event), family, values)
+        note = statement("event", outcome=plan.outcome, event=plan.event)
+        return analyse_study(replace(study, plan=plan, notes=(note, *study.notes)), options)
     return analyse_study(study, options, second_pass=partial(second_pass, rows))
+
+
+def with_sizes(roles: Roles, trials: str | None, exposure: str | None) -> Roles:
+    if (trials is not None or exposure is not None) and (roles.wide or not isinstance(trials or exposure, str)):
+        raise AnovakitError("`trials=` and `exposure=` name a column of a table that has one row for each count.")
+    return replace(roles, trials=tidy(trials or ""), exposure=tidy(exposure or ""))

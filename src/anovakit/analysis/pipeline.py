@@ -11,9 +11,11 @@ from ..aliases import Array
 from ..choice import rules
 from ..choice.candidates import requested
 from ..choice.decision import decide
+from ..choice.for_events import decide_for_events
 from ..choice.random_slopes import widen
 from ..design import subjects
 from ..design.assemble import assemble
+from ..design.events import with_family
 from ..design.reduce import combine
 from ..design.study import Bound, Study
 from ..engines.least_squares import PooledFit
@@ -29,6 +31,8 @@ from .result import Result
 
 def analyse(bound: Bound, options: Options, trials: Array | None = None) -> Result:
     """One outcome, from clean rows. `trials` counts what stands behind each, where an engine has averaged."""
+    if trials is None:
+        bound = with_family(bound, options)
     if not bound.plan.subject:
         return analyse_study(assemble(bound), options)
     matrix = subjects.by_subject(bound, trials, keep_varying=options.missing == "model")
@@ -50,6 +54,8 @@ def analyse_study(
     """
     model = Model(study, options)
     notes = (*study.notes, *guards.check_design(model))
+    if study.plan.is_generalised:
+        return Result(model, decide_for_events(model), notes)
     if second_pass:
         model.row_sums = second_pass(model.pooled)
     method = requested(model, options.method) if options.method else None

@@ -9,6 +9,7 @@ from ..choice import rules
 from ..choice.check import Check
 from ..choice.decision import Decision
 from ..choice.dependence import SharedId
+from ..choice.for_events import cautions_for_events
 from ..design.study import Study
 from ..engines.model import Model
 from ..followups.coefficients import vif
@@ -29,7 +30,7 @@ _NEAR_ALPHA = 1 / 50
 
 def about_rows(study: Study, diagnostics: Diagnostics) -> Iterator[Message]:
     unit = "subjects" if study.plan.subject else "rows"
-    if diagnostics.outlier.any():
+    if diagnostics.outlier.any() and not study.plan.is_linear_in_probability:
         yield statement(f"outliers.{unit}", labels=_labels(study, diagnostics.outlier))
     if diagnostics.influential.any():
         yield message(f"influential.{unit}", labels=_labels(study, diagnostics.influential))
@@ -58,6 +59,8 @@ def about_model(model: Model, method: Method) -> Iterator[Message]:
     points = [point for term in plan.terms if (point := held(model, term))]
     if at_zero := dict.fromkeys(name for at, point in points if at == "zero" for name in point):
         yield message("tested_at_zero", names=list(at_zero))
+    if plan.is_generalised:
+        return
     study = model.study
     is_constant = model.flat_cells[0] & (study.cells.n > 1)
     if plan.is_factorial and plan.coded and is_constant.any():
@@ -72,6 +75,10 @@ def about_model(model: Model, method: Method) -> Iterator[Message]:
 
 
 def cautions(model: Model, decision: Decision, checks: Sequence[Check], tests: dict[Term, Tests]) -> Iterator[Message]:
+    if model.plan.is_linear_in_probability and model.plan.formula.random:
+        yield caution("linear_probability")
+    if model.plan.is_generalised:
+        yield from cautions_for_events(model, decision)
     for check in checks:
         if check.missing_terms and check.failed:
             added = " + ".join(":".join(map(_typed, term)) for term in check.missing_terms)
@@ -137,6 +144,7 @@ def _leans_on_few_rows(model: Model, tests: dict[Term, Tests]) -> bool:
     if (
         not model.study.has_rows
         or model.plan.is_mixed_model
+        or model.plan.is_generalised
         or not any(_NEAR_ALPHA * alpha < test.p[0] < alpha for test in slopes)
     ):
         return False

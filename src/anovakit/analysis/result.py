@@ -116,7 +116,7 @@ class Result:
     @cached_property
     def one_sample(self) -> Row | None:
         """The mean and its test against 0, for a model of nothing else."""
-        if self.plan.terms:
+        if self.plan.terms or self.plan.is_generalised:
             return None
         (row,) = means(self.model, self.method, grid(self.model.design, (), every=True), back_transform=False).rows()
         return row | {"sd": np.sqrt(self.model.pooled.sigma[0, 0, 0])}

@@ -126,7 +126,11 @@ class Sensitivity:
 
     @cached_property
     def diagnostics(self) -> Diagnostics | None:
-        return diagnose(self._model, self._decision.method) if self._model.study.has_rows else None
+        plan = self._model.plan
+        says_nothing = (
+            plan.is_generalised and plan.event is not None and not plan.covariates
+        )  # of single events in cells
+        return diagnose(self._model, self._decision.method) if self._model.study.has_rows and not says_nothing else None
 
     @cached_property
     def complete_cases(self) -> "Result | None":
@@ -180,7 +184,11 @@ class Sensitivity:
         try:
             trimmed = Model(assemble(self._model.study.bound.select(usual)), self._model.options)
             guards.check_design(trimmed)
-            if trimmed.study.levels == self._model.study.levels and not any(guards.outcome_faults(trimmed, method)):
+            if (
+                trimmed.study.levels == self._model.study.levels
+                and not any(guards.outcome_faults(trimmed, method))
+                and trimmed.pooled.df > 0
+            ):
                 yield _Rival("without outliers", trimmed, method, method.test_terms(trimmed))
         except AnovakitError:
             return  # what remains cannot be analysed, so there is no such alternative

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..aliases import Data, Names
 from ..analysis import comparison
-from ..analysis.intake import Within, options_of, roles_of, run
+from ..analysis.intake import Within, options_of, roles_of, run, with_sizes
 from ..analysis.pipeline import analyse_study
 from ..design.bind import Roles
 from ..design.summary import from_summary
@@ -15,7 +15,7 @@ from ..errors import AnovakitError, one_of
 from ..formula.terms import parse
 from ..io.read import as_frame, source_of
 from ..methods.registry import MethodName
-from ..options import Correction, DfMethod, Like, Missing, SsType
+from ..options import Correction, DfMethod, Family, Like, Missing, SsType
 from .report import Report
 
 
@@ -37,6 +37,9 @@ def anova(
     seed: int = 0,
     like: Like | None = None,
     sheet: str | int | None = None,
+    family: Family = "auto",
+    trials: str | None = None,
+    exposure: str | None = None,
 ) -> Report:
     """Analysis of variance, with its assumptions checked and the fitting test chosen.
 
@@ -61,6 +64,10 @@ def anova(
         like: "spss" or "afex", for that program's defaults: Type III, classical tests and complete subjects.
             An argument given beside it wins.
         sheet: of a workbook, by name or by position from 0.
+        family: "auto", which is "binomial" for an outcome of two values in independent rows and else "gaussian";
+            or "poisson", for counts.
+        trials: the column of trials behind a count of successes.
+        exposure: the column of time or area behind a count.
 
     Returns:
         A `Report`. Print it, or end a notebook's cell with it.
@@ -83,8 +90,9 @@ def anova(
         alpha=alpha,
         df_method=df_method,
         seed=seed,
+        family=family,
     )
-    roles = roles_of(parsed, subject, within, covariates, wide, between)
+    roles = with_sizes(roles_of(parsed, subject, within, covariates, wide, between), trials, exposure)
     return Report(run(parsed, data, roles, options, sheet), source_of(data))
 
 
@@ -99,6 +107,9 @@ def regress(
     seed: int = 0,
     like: Like | None = None,
     sheet: str | int | None = None,
+    family: Family = "auto",
+    trials: str | None = None,
+    exposure: str | None = None,
 ) -> Report:
     """Linear regression. It is `anova` with every numeric column a slope, and leads with the coefficients.
 
@@ -112,6 +123,10 @@ def regress(
         seed: of the permutations.
         like: "spss" or "afex", as in `anova`.
         sheet: of a workbook, by name or by position from 0.
+        family: "auto", which is "binomial" for an outcome of two values in independent rows and else "gaussian";
+            or "poisson", for counts.
+        trials: the column of trials behind a count of successes.
+        exposure: the column of time or area behind a count.
 
     Returns:
         A `Report`.
@@ -120,8 +135,12 @@ def regress(
     >>> ak.regress("yield ~ clusters", ak.example("grapes")).coefficients.estimate.round(4).tolist()
     [-1.0279, 0.0514]
     """
-    options = options_of(like, ss_type=ss_type, method=method, alpha=alpha, df_method=df_method, seed=seed)
-    return Report(run(parse(formula), data, Roles(regression=True), options, sheet), source_of(data))
+    options = options_of(
+        like, ss_type=ss_type, method=method, alpha=alpha, df_method=df_method, seed=seed, family=family
+    )
+    return Report(
+        run(parse(formula), data, with_sizes(Roles(regression=True), trials, exposure), options, sheet), source_of(data)
+    )
 
 
 def anova_from_summary(

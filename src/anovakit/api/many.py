@@ -19,7 +19,7 @@ from ..errors import AnovakitError, one_of
 from ..formula.terms import parse
 from ..io.read import as_frame
 from ..methods.registry import MethodName
-from ..options import Correction, DfMethod, Like, Missing, SsType
+from ..options import Correction, DfMethod, Family, Like, Missing, SsType
 
 
 def anova_many(
@@ -39,6 +39,7 @@ def anova_many(
     df_method: DfMethod = "auto",
     seed: int = 0,
     like: Like | None = None,
+    family: Family = "auto",
     sheet: str | int | None = None,
 ) -> pd.DataFrame:
     """`anova` for each of many outcome columns, each with its own missing values and automatic choice.
@@ -48,8 +49,8 @@ def anova_many(
         data: a DataFrame of any library, a dict of columns, or a file's path. It is not changed.
         outcomes: the names of the outcome columns.
         adjust: across outcomes within each term: "fdr_bh", "holm", "bonferroni", "sidak" or "none".
-        subject, within, covariates, ss_type, method, correction, missing, alpha, df_method, seed, like, sheet: as in
-            `anova`.
+        subject, within, covariates, ss_type, method, correction, missing, alpha, df_method, seed: as in `anova`.
+        like, family, sheet: as in `anova`.
 
     Returns:
         A row for each outcome and term: `outcome`, the columns of `Report.table`, `p_adjusted`, `n`, the rows or
@@ -71,6 +72,7 @@ def anova_many(
         alpha=alpha,
         df_method=df_method,
         seed=seed,
+        family=family,
     )
     one_of("adjustment", adjust, get_args(Adjustment))
     if parsed.outcome is not None:

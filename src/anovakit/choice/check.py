@@ -12,7 +12,7 @@ from .rules import LEVEL
 
 Skipped: TypeAlias = Literal[
     "needs_rows", "exact_fit", "too_few", "too_many", "small_cells", "few_subjects", "no_variation", "saturated",
-    "untestable", "too_large",
+    "untestable", "too_large", "single_trials",
 ]  # fmt: skip
 Part: TypeAlias = Literal["residuals", "subject means", "fitted values", "design"]
 

@@ -12,6 +12,7 @@ from ..methods.method import Method
 from . import rules
 from .check import Check
 from .decision import Decision
+from .for_events import why_for_events
 from .normality import SHAPIRO_MOST
 from .random_slopes import Slope
 
@@ -88,6 +89,8 @@ def why_this_method(model: Model, decision: Decision, checks: Sequence[Check]) -
     """`checks` holds all of the report's, also those that the choice does not rest on."""
     method = _title(model, decision.method)
     plan = model.plan
+    if plan.is_generalised:
+        return why_for_events(model, decision)
     if decision.rule.calls_for == "requested":
         if model.options.like:
             return [statement("chosen.like", method=method, program=message(f"like.{model.options.like}"))]

@@ -84,10 +84,10 @@ def _sorted_by_cell(rows: Rows, factors: tuple[str, ...]) -> tuple[Rows, Array, 
     """The rows by cell, the size of each cell, and where each row stood before if any had to move."""
     cell, cell_count = combine([rows.codes[name] for name in factors], len(rows))
     n = np.bincount(cell, minlength=cell_count)
+    cell = cell.astype(np.min_scalar_type(cell_count))  # whose stable sort is a radix sort, in linear time
     if (cell[1:] >= cell[:-1]).all():
         return rows, n, None
-    # numpy's stable sort of small integers is a radix sort, which takes linear time.
-    order = np.argsort(cell.astype(np.min_scalar_type(cell_count)), kind="stable")
+    order = np.argsort(cell, kind="stable")
     return rows.take(order), n, order
 
 

@@ -14,6 +14,7 @@ from ..io.carried import carried_notes
 from ..io.columns import REAL_KINDS, Levels, as_codes, as_numbers, holds_numbers, locate, pick, tidy
 from ..message import statement
 from .covariates import refuse_undefined, transform
+from .events import labelled_event
 from .reduce import combine, first_of_each
 from .roles import is_factor
 from .study import Bound, Plan, Rows
@@ -33,6 +34,8 @@ class Roles:
     within_levels: Mapping[str, Sequence[Label]] = field(default_factory=dict)  # what the `wide` columns stand for
     regression: bool = False  # every column of numbers is a slope
     between: str = ""  # the factor whose independent groups the `wide` columns are
+    trials: str = ""
+    exposure: str = ""
 
 
 def names_of(value: object) -> tuple[str, ...]:
@@ -58,7 +61,7 @@ def respell(roles: Roles, formula: Formula) -> Roles:
 
 def columns_of(formula: Formula, roles: Roles) -> set[str]:
     """Every column that an analysis may read."""
-    names = {*roles.subject, *roles.within, *roles.covariates, *roles.wide}
+    names = {*roles.subject, *roles.within, *roles.covariates, *roles.wide, roles.trials, roles.exposure} - {""}
     names.update(source_columns(formula.variables.values()))
     if formula.outcome:
         names.update(formula.outcome.columns)
@@ -99,7 +102,7 @@ def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = 
         raise AnovakitError("The table has no rows. Check the file or the filter that made it.")
     formula = with_named_columns(formula, roles)
     _refuse_outcome_as_predictor(formula, frame)
-    outcomes = outcome_values(formula, frame)[None] if y is None else y
+    outcomes, event = outcome_values(formula, frame) if y is None else (y, None)
 
     # Subjects and clusters are coded first, since the role of a number depends on how it varies within them.
     groupings = [roles.subject] if roles.subject else [term.group for term in formula.random]
@@ -119,13 +122,15 @@ def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = 
     notes += [suspect.note for suspect in ids if suspect.note]
     times = clocks(frame, plan, numbers) if plan.covariates and not groupings else {}
     times = {name: values for name, values in times.items() if all(name != suspect.name for suspect in ids)}
+    plan = replace(plan, event=event, trials=roles.trials, exposure=roles.exposure)
+    sizes = _numbers(frame, filter(None, (roles.trials, roles.exposure)))
     plan = replace(plan, clocks=tuple(times), suspect_ids=tuple(suspect.name for suspect in ids))
     clues = times | {suspect.name: suspect.codes for suspect in ids}
 
     gaps = {name: np.isnan(values) for name, values in single_outcome.items()}
     gaps |= {name: values < 0 for name, values in codes.items()}
-    gaps |= {name: np.isnan(values) for name, values in numbers.items()}
-    rows = Rows(outcomes[..., None], codes, numbers, frame.index, clues)
+    gaps |= {name: np.isnan(values) for name, values in (numbers | sizes).items()}
+    rows = Rows(outcomes[..., None], codes, numbers, frame.index, clues, next(iter(sizes.values()), None))
     return _complete_rows(Bound(plan, levels, rows, tuple(notes)), gaps)
 
 
@@ -230,16 +235,18 @@ def _acts_as_factor(
     return is_factor(values, name, slopes=False)
 
 
-def outcome_values(formula: Formula, frame: pd.DataFrame) -> Array:
-    """The formula's one outcome, transformed as it says."""
+def outcome_values(formula: Formula, frame: pd.DataFrame) -> tuple[Array, Label | None]:
+    """(1, n) the formula's one outcome, transformed as it says; and of two labels, the one that counts as 1."""
     outcome = formula.outcome
     if outcome is None:
         raise AnovakitError(f'The formula "{formula.text}" names no outcome. Put one before the `~`.')
+    if outcome.is_column and (labelled := labelled_event(pick(frame, outcome.name), outcome.name)):
+        return labelled[0][None], labelled[1]
     sources = _numbers(frame, outcome.columns)
     values = transform(outcome, sources, {})
     if not outcome.is_column:
         refuse_undefined(outcome, values, sources, frame.index)
-    return values
+    return values[None], None
 
 
 def outcome_matrix(frame: pd.DataFrame, names: Sequence[Label], formula: Formula) -> tuple[Array, dict[int, str]]:

@@ -30,20 +30,20 @@ class LazySource:
             self.schema = frame.collect_schema()
         self.learned: Learned = {}
 
-    def _own_name(self, name: str) -> str:
+    def own_name(self, name: str) -> str:
         """The column's name as the frame spells it."""
         names = self.schema.names()
         return str(names[locate(name, names)])
 
     def _dtype(self, name: str) -> nw.dtypes.DType:
-        return self.schema[self._own_name(name)]
+        return self.schema[self.own_name(name)]
 
     def number(self, name: str) -> nw.Expr:
         """A column as floats, with null for whatever is missing."""
         dtype = self._dtype(name)
         if dtype.is_temporal():
             raise AnovakitError(f"`{name}` holds {dtype} values, not real numbers. Convert it first.")
-        values = nw.col(self._own_name(name))
+        values = nw.col(self.own_name(name))
         if dtype == nw.String:
             text = values.str.strip_chars()
             values = nw.when(~text.is_in(MISSING_NUMBERS)).then(text)
@@ -53,7 +53,7 @@ class LazySource:
         """A column to group by."""
         if self._dtype(name).is_float():  # or NaN would be a level
             return self.number(name)
-        return nw.col(self._own_name(name))
+        return nw.col(self.own_name(name))
 
     def variable(self, variable: Variable) -> nw.Expr:
         """A variable's expression, before any powers of a polynomial are taken."""

@@ -28,6 +28,7 @@ class Margins:
     between: Array  # (k, columns)
     within: Array  # (k, w)
     point: Mapping[str, float] = field(default_factory=dict)  # the covariates that are not at their means
+    are_slopes: bool = False
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -42,7 +43,7 @@ class Margins:
 
     def of_slopes(self, design: Design) -> "Margins":
         """From means at the derivatives of the covariate products. A column without a covariate has none."""
-        return replace(self, between=self.between * (design.coding.source > 0))
+        return replace(self, between=self.between * (design.coding.source > 0), are_slopes=True)
 
     def codes_on(self, factors: tuple[str, ...]) -> Array:
         """(k, factors) codes, which are `AVERAGED` for a factor that these means do not fix."""

@@ -1,5 +1,6 @@
 """Reduce a lazy frame inside its own engine, through narwhals, so that only cell-sized results come back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import add, and_, mul
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .. import limits
-from ..aliases import Array
+from ..aliases import Array, Label
 from ..errors import AnovakitError
 from ..formula.terms import Formula
 from ..formula.variables import Variable, column
@@ -20,9 +21,12 @@ from . import lazy_moments
 from .assemble import covariates_of, without_unused_levels
 from .bind import Roles, bind, source_columns, with_named_columns
 from .covariates import Covariates
+from .events import labelled_event, two_values
 from .lazy_source import LazySource
 from .study import Bound, Plan, Rows, Study
 from .suspects import suspect_levels
+
+_GLANCE = 1_000  # rows
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,32 @@ class LazyRows:
     @staticmethod
     def cell_sizes(n: Array) -> pd.DataFrame:
         return pd.DataFrame({"cell": range(len(n)), "n": n})
+
+
+def with_events_coded(
+    formula: Formula, frame: nw.LazyFrame
+) -> tuple[nw.LazyFrame, tuple[float, float] | None, Label | None]:
+    """The frame with an outcome of two labels as 0 and 1; its two values, if it has no more; and the event."""
+    outcome = _require_outcome(formula)
+    if not outcome.is_column:
+        return frame, None, None
+    source = LazySource(frame)
+    values = frame.select(x=source.key(outcome.name)).drop_nulls()
+    for rows in (values.head(_GLANCE), values):  # a glance settles most measurements
+        distinct = lazy.collect(rows.unique().head(3))["x"]
+        if len(distinct) > 2:
+            return frame, None, None
+    if labelled := labelled_event(distinct, outcome.name):
+        name = source.own_name(outcome.name)
+        is_event = nw.col(name) == distinct.tolist()[labelled[0].argmax()]
+        return frame.with_columns(is_event.cast(nw.Float64).alias(name)), (0, 1), labelled[1]
+    numbers = pd.to_numeric(distinct, errors="coerce").to_numpy(float)
+    return frame, two_values(numbers) if len(numbers) else None, None
+
+
+def collected(frame: nw.LazyFrame, names: Iterable[str]) -> pd.DataFrame:
+    source = LazySource(frame)
+    return lazy.collect(frame.select(*{source.own_name(name) for name in names}))
 
 
 def subject_means(formula: Formula, frame: nw.LazyFrame, roles: Roles) -> tuple[Bound, Array]:

@@ -124,7 +124,9 @@ def combine(codes: Sequence[Array], n: int) -> tuple[Array, int]:
     possible = 1
     for factor_codes in codes:
         level_count = int(factor_codes.max(initial=0)) + 1
-        joint = joint * level_count + factor_codes  # one more digit of a mixed-radix number
+        if possible > 1:
+            joint *= level_count
+        joint += factor_codes  # one more digit of a mixed-radix number
         possible *= level_count
         if possible > _MOST_CODES_PER_ROW * n:  # this also keeps the number within 64 bits
             joint, observed = pd.factorize(joint, sort=True)

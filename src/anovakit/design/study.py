@@ -41,6 +41,10 @@ class Plan:
     unstructured: bool = False  # long form, with a free covariance of the within cells
     simplified: bool = False  # long form, with random intercepts in place of that covariance
     regression: bool = False  # asked for through `regress`
+    family: str = "gaussian"
+    event: Label | None = None  # the value that counts as 1, where the outcome has two
+    trials: str = ""  # the columns that say what a count is out of
+    exposure: str = ""
     # Columns that the formula does not use, and that may show the rows not to be independent:
     clocks: tuple[str, ...] = ()
     suspect_ids: tuple[str, ...] = ()
@@ -52,6 +56,15 @@ class Plan:
     @property
     def is_mixed_model(self) -> bool:
         return self.unstructured or bool(self.formula.random)
+
+    @property
+    def is_generalised(self) -> bool:
+        return self.family != "gaussian"
+
+    @property
+    def is_linear_in_probability(self) -> bool:
+        """A yes-or-no outcome in a mixed model, whose means must be kept between 0 and 1."""
+        return self.event is not None and bool(self.formula.random or self.subject)
 
     @property
     def repeated(self) -> tuple[str, ...]:
@@ -127,6 +140,7 @@ class Rows:
     numbers: dict[str, Array]  # the columns behind covariates
     labels: pd.Index  # the user's row labels, or subject ids
     clues: dict[str, Array] = field(default_factory=dict)  # the plan's clocks and suspect ids
+    sizes: Array | None = None  # each row's trials or exposure
 
     def __len__(self) -> int:
         return self.y.shape[1]
@@ -135,12 +149,14 @@ class Rows:
         """The units at these positions, or where this mask is true."""
         if index.dtype == bool:
             index = np.flatnonzero(index)
+        is_numbered = isinstance(self.labels, pd.RangeIndex) and self.labels.equals(pd.RangeIndex(len(self)))
         return Rows(
             self.y.take(index, axis=1),
-            {name: codes[index] for name, codes in self.codes.items()},
+            {name: codes.take(index) for name, codes in self.codes.items()},
             {name: values[index] for name, values in self.numbers.items()},
-            self.labels[index],
+            pd.Index(index, name=self.labels.name, copy=False) if is_numbered else self.labels[index],
             {name: values[index] for name, values in self.clues.items()},
+            None if self.sizes is None else self.sizes[index],
         )
 
 

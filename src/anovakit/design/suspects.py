@@ -111,6 +111,8 @@ def repeating_ids(frame: pd.DataFrame, plan: Plan, predictors: dict[str, Array])
             continue
         is_measurement = distinct.dtype.kind == "f" and (distinct != np.round(distinct)).any()
         signs = 0 if is_measurement else _signs_of_subjects(ids, counts, predictors)
+        if signs == 1 and _has_unused_visits(frame, ids, counts):
+            signs = _signs_of_subjects(ids, counts, {**predictors, "": _turns(ids)})
         if is_named_like_id or signs == 2:
             example = label(distinct[counts.argmax()])
             note = alert("repeating_id", name=name, ids=len(counts), example=example, times=int(counts.max()))
@@ -118,6 +120,17 @@ def repeating_ids(frame: pd.DataFrame, plan: Plan, predictors: dict[str, Array])
         if signs and counts.mean() >= _NEAR_EQUAL * counts.max():
             suspects.append(SuspectId(name, ids, None))
     return suspects[:_MOST_SUSPECTS]
+
+
+def _turns(ids: Array) -> Array:
+    return pd.Series(ids).groupby(ids).cumcount().to_numpy()
+
+
+def _has_unused_visits(frame: pd.DataFrame, ids: Array, counts: Array) -> bool:
+    """Whether each id takes the values of a numeric column once, as it would the doses that the formula leaves out."""
+    numbers = frame.iloc[:, :_SEARCHED_COLUMNS].select_dtypes("number")
+    is_narrow = numbers.nunique().to_numpy() == counts.max()
+    return bool((numbers.loc[:, is_narrow].groupby(ids).nunique().sum() == len(ids)).any())
 
 
 def _signs_of_subjects(ids: Array, counts: Array, predictors: dict[str, Array]) -> int:

@@ -25,7 +25,8 @@ class Pictures(NamedTuple):
 
 def compose(result: Result, wording: Wording, most_rows: int, pictures: Pictures, asked: Sequence[Pairs]) -> Document:
     setter = Typesetter(wording, most_rows)
-    blocks: list[Block] = [Paragraph(wording.text(read_back(result.outline)))]
+    events = [note for note in result.notes if note.key == "event"]
+    blocks: list[Block] = [Paragraph(wording.text(read_back(result.outline), *events))]
     urgent = [note for note in (*result.notes, *result.cautions) if note.urgent]
     blocks += [Paragraph(wording.text(note), caution=True) for note in urgent]
     sections = {
@@ -34,7 +35,7 @@ def compose(result: Result, wording: Wording, most_rows: int, pictures: Pictures
         "follow_ups": _follow_ups(setter, result, asked),
         "details": _details(setter, result),
         "checks": [*_checks(setter, result), pictures.diagnostics],
-        "notes": _bullets(wording, [note for note in result.notes if not note.urgent]),
+        "notes": _bullets(wording, [note for note in result.notes if not note.urgent and note not in events]),
     }
     for name, section in sections.items():
         if content := [block for block in section if block]:
@@ -100,7 +101,7 @@ def _details(setter: Typesetter, result: Result) -> Iterator[Block]:
             yield details.attrition(setter, note)
     if not all(map(isnan, result.classical["ss"])):
         yield details.classical(setter, result)
-    if result.findings:
+    if result.findings and not result.plan.is_generalised:
         yield details.effect_sizes(setter, result)
 
 

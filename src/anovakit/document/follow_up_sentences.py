@@ -28,6 +28,8 @@ def about_follow_up(follow_up: FollowUp, result: Result) -> list[Message]:
 def about_pairs(follow_up: PairsFollowUp, result: Result) -> list[Message]:
     pairs = follow_up.pairs
     records = pairs.records
+    if follow_up.differences:
+        records = Records({**records.columns, "gap": np.abs(follow_up.differences["estimate"])}, records.keys)
     tested = records.take(~np.isnan(records["p"]))
     untested = []
     if count := np.count_nonzero(np.isnan(records["estimate"])):
@@ -69,10 +71,14 @@ def _clearest_pairs(tested: Records, follow_up: PairsFollowUp, result: Result) -
 
 
 def _kind(follow_up: PairsFollowUp) -> str:
-    return "ratios" if follow_up.pairs.question.ratio else follow_up.pairs.errors.compares
+    if follow_up.pairs.question.ratio:
+        return follow_up.pairs.where.design.study.plan.family if follow_up.differences else "ratios"
+    return {"ratios": "events"}.get(follow_up.pairs.errors.compares, follow_up.pairs.errors.compares)
 
 
-def _outcome(follow_up: PairsFollowUp, result: Result) -> str:
+def _outcome(follow_up: PairsFollowUp, result: Result) -> str | Message:
+    if result.plan.is_generalised:
+        return message(f"measure.{result.plan.family}")
     return (follow_up.pairs.question.ratio and result.outline.untransformed) or result.plan.outcome
 
 
@@ -92,6 +98,7 @@ def _told_from_higher(row: Row, places: int) -> dict[str, object]:
         higher, lower = lower, higher
         numbers = (1 / numbers if row["scale"] == "ratio" else -numbers)[[0, 2, 1]]
     facts = dict(zip(("difference", "low", "high"), numbers, strict=True))
+    facts["gap"] = row.get("gap")
     return {**facts, "higher": higher, "lower": lower, "size": abs(row["effect_size"]), "p": row["p"], "places": places}
 
 
@@ -136,7 +143,8 @@ def _side(centres: Centres | None, row: Row, level: tuple) -> Message:
 def _trends(follow_up: AtEachLevel, result: Result) -> list[Message]:
     sentences = []
     alpha = result.outline.alpha
-    names = {"outcome": result.plan.outcome, "variable": follow_up.variable}
+    measure = message(f"measure.{result.plan.family}", outcome=result.plan.outcome)
+    names = {"outcome": result.plan.outcome, "measure": measure, "variable": follow_up.variable}
     for _, rows in groupby(follow_up.records.rows(), lambda row: row["cell"]):
         linear, quadratic = rows
         if isnan(linear["p"]):

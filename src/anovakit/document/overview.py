@@ -11,6 +11,8 @@ _MOST_NAMED_WAYS = 4
 def design_name(plan: Plan) -> Message:
     if plan.is_mixed_model:
         return message("design.mixed_model.repeated" if plan.subject else "design.mixed_model")
+    if plan.is_generalised:
+        return message(f"design.{plan.family}")
     if not plan.terms:
         return message("design.one_sample")
     if plan.reads_as_regression:

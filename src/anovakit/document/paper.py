@@ -20,6 +20,7 @@ def results_paragraphs(result: Result, wording: Wording, terms: Sequence[Term] |
     """A paragraph for each of the terms; before those, the cautions and for all terms the test."""
     opening = [caution for caution in result.cautions if caution.for_paper]
     if terms is None:
+        opening += [note for note in result.notes if note.key == "event"]
         fallbacks = [decision for decision in result.decisions if decision.key.startswith("chosen.fallback")]
         opening += fallbacks or [message("used", method=result.method_title)]
         opening += [*about_df(result, wording), *about_whole_model(result)]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import isnan
 
-from ..analysis.finding import Centres, Curve, Difference, Finding, Point, Side, Size, Slope, Test
+from ..analysis.finding import Centres, Curve, Difference, Finding, Point, Ratio, Side, Size, Slope, Test
 from ..analysis.result import Result
 from ..message import Cell, Message, message
 from .numbers import places_for, share_places
@@ -19,6 +19,11 @@ def test(statistics: Test) -> Message:
 
 def _size(size: Size) -> Message:
     facts = {**size._asdict(), "name": message(f"size.{size.name}")}
+    if size.name == "cohens_w":
+        places = share_places(
+            *(min(abs(limit), 0.99) for limit in ((size.value,) * 2 if isnan(size.low) else (size.low, size.high)))
+        )
+        return message("size.w" if isnan(size.low) else "size.w.interval", places=places, **facts)
     if size.name in ("d", "dz"):
         return message("size.in_sds", **facts)
     if isnan(size.low):
@@ -79,10 +84,20 @@ def _direction(finding: Finding, result: Result) -> list[Message]:
     if isinstance(estimate, Slope):
         key = f"slope.{scope}" if finding.significant else "slope.neutral"
         return [message(key, rises=estimate.value > 0, slope=amount("b", estimate))]
+    if isinstance(estimate, Ratio):
+        family = result.plan.family
+        key = f"ratio_a_unit.{family}" if finding.significant else "ratio_a_unit.neutral"
+        return [
+            message(key, name=finding.term[0], rises=estimate.times.value > 1, amount=amount(family, estimate.times))
+        ]
     if isinstance(estimate, Curve):
         return _curve(estimate, finding.significant, result.outline.alpha)
     if isinstance(estimate, Difference):
-        return _difference(estimate, finding, result.plan.outcome, scope)
+        return (
+            _of_events(estimate, finding, result)
+            if result.plan.is_generalised
+            else _difference(estimate, finding, result.plan.outcome, scope)
+        )
     return [listed(finding.centres)] if finding.centres else []
 
 
@@ -113,7 +128,7 @@ def side(centres: Centres, cell: Cell) -> Message:
 
 def _facts(centres: Centres, own: Side) -> dict[str, object]:
     spreads = [one.spread for one in centres.sides if one.spread > 0]
-    if centres.measure == "back_transformed":  # whose errors may differ by orders of magnitude
+    if centres.measure in ("back_transformed", "poisson"):  # whose errors may differ by orders of magnitude
         spreads = [own.spread]
     return {**own._asdict(), "places": places_for(*(spreads or [one.centre for one in centres.sides]))}
 
@@ -155,6 +170,15 @@ def _difference(difference: Difference, finding: Finding, outcome: str, scope: s
     return [_alone(sentence)]
 
 
+def _of_events(difference: Difference, finding: Finding, result: Result) -> list[Message]:
+    family = result.plan.family
+    sizes = [amount(f"{family}.difference", difference.amount)] if difference.amount else []
+    sizes += [amount(family, difference.ratio)] if difference.ratio else []
+    levels = {"higher": (difference.higher,), "lower": (difference.lower,)}
+    key = f"difference.{family}" if finding.significant else "difference.events.neutral"
+    return [*([listed(finding.centres)] if finding.centres else []), message(key, sizes=sizes, **levels)]
+
+
 def about_whole_model(result: Result) -> list[Message]:
     """The fit of a regression, or the share of the clusters in a mixed model."""
     plan = result.plan
@@ -175,6 +199,13 @@ def about_whole_model(result: Result) -> list[Message]:
     if plan.is_mixed_model or not plan.reads_as_regression:
         return []
     fit = result.goodness
+    if plan.is_generalised:
+        overall = result.overall_test
+        return (
+            [message("overall.generalised", r2=fit["r2"], test=test(overall))]
+            if overall and len(result.findings) > 1
+            else []
+        )
     statistics = [message("overall.r2", places=share_places(fit["r2"], 1), **fit)]
     overall = result.overall_test
     if overall and not isnan(overall.p) and len(result.findings) > 1:  # with one term, that term's test is the same

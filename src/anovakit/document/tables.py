@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from ..analysis.finding import AtEachLevel, FollowUp, PairsFollowUp, Regions
 from ..analysis.result import Result
 from ..followups.records import Records
@@ -43,12 +45,12 @@ def coefficients(setter: Typesetter, result: Result) -> Table:
         setter.labels("head.term", shown["term"]),
         setter.estimates("head.b", shown["estimate"], places),
         setter.amounts("head.se", shown["se"], places),
-        setter.numbers("head.t", shown["t"]),
+        setter.numbers("head.t" if np.isfinite(shown["df"]).any() else "head.z", shown["t"]),
         setter.numbers("head.df", shown["df"], degrees),
         setter.p_values(shown["p"]),
         setter.intervals(shown, places),
     ]
-    notes = []
+    notes = [message(f"table.coefficients.{result.plan.family}")] if result.plan.is_generalised else []
     if result.plan.factors:
         notes.append(message("table.coefficients.note" if result.plan.formula.intercept else "table.coefficients.free"))
     return setter.table(message("table.coefficients"), columns, *notes, *cut)
@@ -85,11 +87,13 @@ def means(setter: Typesetter, result: Result, records: Records) -> Table:
     ]
     outline = result.outline
     factor = list(records.keys)[-1]
-    title = message("table.means", outcome=outline.untransformed or result.plan.outcome, factor=factor)
+    title = message(
+        f"table.means.{result.plan.family}", outcome=outline.untransformed or result.plan.outcome, factor=factor
+    )
     notes = [message("table.means.note")] if len(result.plan.factors) > 1 else []
     if outline.covariate_means:
         notes.append(message("table.means.adjusted", point=at_means(outline.covariate_means)))
-    if outline.untransformed:
+    if outline.untransformed and not result.plan.is_generalised:
         notes.append(message("table.means.back", outcome=result.plan.outcome))
     return setter.table(title, columns, *notes, *cut)
 
@@ -116,13 +120,16 @@ def pairs(setter: Typesetter, result: Result, follow_up: PairsFollowUp) -> Table
     ]
     notes = [
         message("table.pairs.by", procedure=message(f"procedure.{compared.procedure}")),
-        message(f"table.pairs.{compared.errors.pair_style}"),
     ]
+    if result.plan.is_generalised:
+        notes.append(message(f"table.ratios.{result.plan.family}" if compared.question.ratio else "table.pairs.events"))
+    else:
+        notes.append(message(f"table.pairs.{compared.errors.pair_style}"))
     if is_of_means and compared.procedure in _STEPWISE:
         notes.append(message("table.pairs.stepwise"))
     if follow_up.point:
         notes.append(message("table.means.adjusted", point=at_means(follow_up.point)))
-    if compared.question.ratio:
+    if compared.question.ratio and not result.plan.is_generalised:
         notes.append(message("table.ratios" if result.outline.untransformed else "table.ratios.means"))
     elif is_of_means and result.outline.untransformed:
         notes.append(message("table.scale", outcome=result.plan.outcome))
@@ -174,7 +181,7 @@ def _estimate_columns(setter: Typesetter, records: Records, name: str) -> list[C
     return [
         setter.estimates(f"head.{name}", records[name], places),
         setter.amounts("head.se", records["se"], places),
-        setter.numbers("head.t", records["statistic"]),
+        setter.numbers("head.t" if np.isfinite(records["df"]).any() else "head.z", records["statistic"]),
         setter.numbers("head.df", records["df"], degrees),
         setter.p_values(records["p"]),
         setter.intervals(records, places),

@@ -19,6 +19,7 @@ from . import repeated
 from .fit import Fit, Hypothesis, trace
 from .hypotheses import joint_hypotheses, term_hypotheses
 from .least_squares import least_squares
+from .links import Link
 from .row_sums import RowSums
 from .sphericity import Sphericity, sphericity
 
@@ -45,7 +46,8 @@ class Model:
         self.plan = study.plan
         self.options = options
         self.outcomes = len(study.cells.shift)
-        self.way_back = transform_of(self.plan.formula)
+        self.link = Link(self.plan.family == "binomial", self.plan.outcome) if self.plan.is_generalised else None
+        self.way_back = self.link or transform_of(self.plan.formula)
         self.design = Design(study)
         self.pooled = least_squares(self.design, study.cells)
         self.fits: dict[object, Fit] = {}  # each method keeps its fit here

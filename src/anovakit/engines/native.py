@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from scipy import linalg
+from statsmodels.base.wrapper import ResultsWrapper
 from statsmodels.regression.linear_model import OLS, OLSResults, RegressionResultsWrapper
 from statsmodels.regression.mixed_linear_model import MixedLMResultsWrapper
 
@@ -83,3 +84,18 @@ def _outcome_and_design(description: Description, rows: Rows, order: Array) -> t
     x = pd.DataFrame(form.matrix(rows)[order], index=labels, columns=description.column_names)
     y = pd.Series(rows.y[0].ravel()[order], index=labels, name=form.study.plan.outcome)
     return y, x
+
+
+def generalised_results(study: Study, dispersion: float) -> ResultsWrapper:
+    """GLM on the rows' proportions or rates, weighted by their trials or exposure."""
+    from statsmodels.genmod import families
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    rows = study.require_rows(_PURPOSE)
+    order = _given_order(study, rows)
+    description = Description(LongForm(study))
+    family = families.Binomial() if study.plan.family == "binomial" else families.Poisson()
+    sizes = None if rows.sizes is None else rows.sizes[order]
+    model = GLM(*_outcome_and_design(description, rows, order), family, var_weights=sizes)
+    attach(model, description)
+    return model.fit(scale=dispersion, tol=1e-10)

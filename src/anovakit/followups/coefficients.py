@@ -116,7 +116,7 @@ def _functions(model: Model, columns: _Columns, recoded: Design) -> Array:
 
 def _tested(model: Model, method: Method, names: list[str], functions: Array) -> Records:
     results = tested(method.for_estimates.fit(model), functions, model.options.alpha)
-    if model.pooled.exact[0]:  # what is left of the errors is rounding
+    if method.has_sums_of_squares and model.pooled.exact[0]:  # what is left of the errors is rounding
         results["se"] = np.zeros(len(names))
         results["statistic"] = results["p"] = np.full(len(names), np.nan)
         results["ci_low"] = results["ci_high"] = results["estimate"]
@@ -136,6 +136,8 @@ def _cell_means(model: Model, method: Method) -> Records:
 
 def _standardized(model: Model, method: Method, reference: Reference) -> Records:
     """beta = b SD(x) / SD(y). A product or a power is that of the standardized variables, as if they were refitted."""
+    if model.plan.is_generalised:
+        raise AnovakitError("Events and counts have no SD to standardize by. Write scale(x) in the formula instead.")
     if model.plan.repeated:
         raise AnovakitError('Standardized coefficients need one row a unit. For this design use "treatment".')
     columns = _columns(model, "treatment", reference)

@@ -18,12 +18,16 @@ def scale_of(model: Model, ratio: bool = False) -> str:
     """What a difference of means is measured in."""
     if ratio:
         return "ratio"
-    return "transformed" if model.way_back else "outcome"
+    return "transformed" if model.way_back and not model.link else "outcome"
 
 
 def combined(model: Model, fit: Fit, means: Margins, combine: Combine, ratio: bool) -> tuple[Estimates, Array]:
     """The estimates and their linear functions. For a ratio they are sums of the means' logarithms."""
     way_back = model.way_back
+    if model.link and not ratio and not means.are_slopes:  # differences of probabilities or rates
+        each = model.design.coordinates(means.rows)
+        on_link = fit.estimate(each)[0]
+        return _linearised(fit, each, model.link.back(on_link), model.link.back_slope(on_link), combine)
     if not ratio or (way_back and way_back.log_of_base):
         unit = way_back.log_of_base if ratio and way_back and way_back.log_of_base else 1.0
         functions = unit * model.design.coordinates(combine(means.rows))

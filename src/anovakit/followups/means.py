@@ -12,6 +12,8 @@ from ..design.covariates import refuse_undefined, transform
 from ..design.margins import Margins, check_size, margins, means_at
 from ..design.study import Study
 from ..engines.distributions import t_critical
+from ..engines.fit import Fit
+from ..engines.links import Link
 from ..engines.model import Model
 from ..errors import AnovakitError
 from ..formula.inverse import Transform
@@ -19,24 +21,25 @@ from ..io.columns import as_numbers, pick
 from ..methods.method import Method
 from .grid import Grid
 from .lookup import level_code
-from .multiplicity import USUAL, Family, Question, inferred
+from .multiplicity import USUAL, Family, Question, finite, inferred
 from .records import Records
 
 
 def estimated(model: Model, method: Method, wanted: Margins) -> dict[str, Array]:
     """Means in the units of the formula's outcome, with ordinary intervals."""
-    return estimates_of(model, method, model.design.coordinates(wanted.rows))
+    return columns_of(model, method.for_estimates.fit(model), model.design.coordinates(wanted.rows))
 
 
-def estimates_of(model: Model, method: Method, functions: Array) -> dict[str, Array]:
-    estimates = method.for_estimates.fit(model).estimates(functions)
+def columns_of(model: Model, fit: Fit, functions: Array) -> dict[str, Array]:
+    estimates = fit.estimates(functions)
     margin = estimates.margin(model.options.alpha)
+    bounds = (0, 1) if model.plan.is_linear_in_probability else (-np.inf, np.inf)
     return {
-        "mean": estimates.value,
+        "mean": estimates.value.clip(*bounds),
         "se": estimates.se,
-        "df": estimates.df,
-        "ci_low": estimates.value - margin,
-        "ci_high": estimates.value + margin,
+        "df": finite(estimates.df),
+        "ci_low": (estimates.value - margin).clip(*bounds),
+        "ci_high": (estimates.value + margin).clip(*bounds),
     }
 
 
@@ -45,7 +48,7 @@ def means_as_tested(model: Model, method: Method, factors: tuple[str, ...]) -> A
     return np.asarray(method.fit(model).estimate(model.design.coordinates(margins(model.design, factors).rows))[0])
 
 
-def back_transformed(way_back: Transform, columns: Mapping[str, Array]) -> dict[str, Array]:
+def back_transformed(way_back: Transform | Link, columns: Mapping[str, Array]) -> dict[str, Array]:
     mean = way_back.back(columns["mean"])
     slope = way_back.back_slope(columns["mean"])
     ends = way_back.back(columns["ci_low"]), way_back.back(columns["ci_high"])
@@ -124,10 +127,14 @@ def predict(model: Model, method: Method, frame: pd.DataFrame) -> pd.DataFrame:
     wanted = means_at(model.design, model.plan.factors, codes, covariates.multiply(numbers, len(frame)).T)
 
     columns = estimated(model, method, wanted)
+    if model.link:
+        columns = back_transformed(model.link, columns)
     mean = columns.pop("mean")
     # A new value varies by the error of the mean and by its own.
     spread = np.sqrt(columns["se"] ** 2 + method.for_estimates.fit(model).measurement_variance(wanted))
     margin = t_critical(model.options.alpha, columns.pop("df")) * spread
     table = pd.DataFrame({"predicted": mean, **columns, "pi_low": mean - margin, "pi_high": mean + margin})
+    if model.plan.is_linear_in_probability:
+        table[["pi_low", "pi_high"]] = np.nan  # a new value is 0 or 1
     table[~is_complete] = np.nan
     return table.set_axis(frame.index)

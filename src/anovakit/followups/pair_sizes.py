@@ -17,6 +17,8 @@ PairEffect: TypeAlias = Literal["d", "g", "dz"]
 
 def check_effect(model: Model, varied: tuple[str, ...], effect: str) -> None:
     one_of("effect", effect, get_args(PairEffect))
+    if model.link and effect != "d":
+        raise AnovakitError("Events and counts have no SD to measure a difference by. For its size, pass `ratio=True`.")
     if effect == "dz" and not set(varied) <= set(model.plan.repeated):
         raise AnovakitError(
             '"dz" needs each subject\'s own difference, so a within factor of complete subjects. Use "d".'

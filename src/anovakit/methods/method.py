@@ -24,7 +24,7 @@ from .rscript import RFollowUp, RScript
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
 
-_FIRST = slice(1)  # of the outcomes
+FIRST = slice(1)  # of the outcomes
 _SMALLEST_P = 1e-15  # that has a critical value
 
 
@@ -64,7 +64,7 @@ def no_correction(model: Model) -> Array:
 class Method(ABC):
     name: ClassVar[str]  # in `method=` and in the column `test`
     needs: ClassVar[str]  # completes "`method=...` needs", for a design that it does not suit
-    compares: ClassVar[Literal["means", "ranks"]] = "means"
+    compares: ClassVar[Literal["means", "ranks", "ratios"]] = "means"
     statistic: ClassVar[str] = "F"  # picks the catalogue's `symbol.<statistic>`
     effect_size: ClassVar[str] = "eta2_partial"
     pair_style: ClassVar[str] = "t"  # picks the catalogue's `pairs.<pair_style>`
@@ -97,6 +97,10 @@ class Method(ABC):
         if self not in model.fits:
             model.fits[self] = self._fit(model)
         return model.fits[self]
+
+    def fit_for(self, model: Model, hypothesis: Hypothesis) -> Fit:
+        """The fit whose estimate of the hypothesis is the one that is tested."""
+        return self.fit(model)
 
     def test(self, model: Model, hypothesis: Hypothesis) -> Tests:
         if hypothesis.df:
@@ -160,7 +164,7 @@ class Method(ABC):
         return FRatio(tests.statistic, tests.df1, tests.df2)
 
     def size_interval(
-        self, model: Model, hypothesis: Hypothesis, tests: Tests, outcomes: Array | slice = _FIRST
+        self, model: Model, hypothesis: Hypothesis, tests: Tests, outcomes: Array | slice = FIRST
     ) -> tuple[Array, Array]:
         """Of the effect size, at the level 1 - 2 alpha, so that it leaves out 0 exactly when p < alpha."""
         alpha = model.options.alpha
@@ -182,7 +186,7 @@ class Method(ABC):
         return effect_sizes.eta_limit(ratio, *scale, 1 - alpha, along), high
 
     def table_interval(
-        self, model: Model, hypothesis: Hypothesis, tests: Tests, outcomes: Array | slice = _FIRST
+        self, model: Model, hypothesis: Hypothesis, tests: Tests, outcomes: Array | slice = FIRST
     ) -> tuple[Array, Array]:
         """The same, reaching at least to the estimate where a very small F would put all of it at 0."""
         low, high = self.size_interval(model, hypothesis, tests, outcomes)

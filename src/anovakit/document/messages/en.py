@@ -52,6 +52,8 @@ SENTENCES = {
     "heading.checks": "Checks",
     "heading.notes": "Notes",
     "design.regression": "linear regression",
+    "design.binomial": "logistic regression",
+    "design.poisson": "Poisson regression",
     "design.one_sample": "one-sample t test",
     "design.mixed_model": "linear mixed model",
     "design.mixed_model.repeated": "mixed model for repeated measures",
@@ -166,6 +168,32 @@ SENTENCES = {
     "method.mixed.title": "Linear mixed model (REML, Satterthwaite df)",
     "method.mixed.kenward_roger": "a linear mixed model (REML, Kenward-Roger df)",
     "method.mixed.kenward_roger.title": "Linear mixed model (REML, Kenward-Roger df)",
+    "method.glm.binomial": "logistic regression with likelihood-ratio tests",
+    "method.glm.binomial.title": "Likelihood-ratio tests",
+    "method.glm.binomial.note": "*w* = √(χ² / *N*).",
+    "method.glm.poisson": "Poisson regression with likelihood-ratio tests",
+    "method.glm.poisson.title": "Likelihood-ratio tests",
+    "method.glm.poisson.note": "*w* = √(χ² / events).",
+    "method.quasi.binomial": "logistic regression with quasi-likelihood *F* tests",
+    "method.quasi.binomial.title": "Quasi-likelihood F tests",
+    "method.quasi.poisson": "Poisson regression with quasi-likelihood *F* tests",
+    "method.quasi.poisson.title": "Quasi-likelihood F tests",
+    "method.exact.binomial": "Fisher's exact test",
+    "method.exact.binomial.title": "Fisher's exact test",
+    "method.exact.binomial.note": "χ² is the likelihood ratio; *p* is exact.",
+    "method.exact.poisson": "the exact test of equal rates",
+    "method.exact.poisson.title": "Exact test of equal rates",
+    "method.exact.poisson.note": "χ² is the likelihood ratio; *p* is exact.",
+    "method.score.binomial": "logistic regression with score tests",
+    "method.score.binomial.title": "Score tests",
+    "method.score.poisson": "Poisson regression with score tests",
+    "method.score.poisson.title": "Score tests",
+    "rival.glm": "allows for no overdispersion",
+    "rival.exact": "allows for no overdispersion",
+    "rival.score": "allows for no overdispersion",
+    "analysis.score": "the score test",
+    "analysis.glm": "the likelihood-ratio test",
+    "analysis.exact": "the exact test",
     "analysis.classical": "the classical test",
     "analysis.welch": "unpooled variances",
     "analysis.hc3": "HC3 errors",
@@ -206,6 +234,9 @@ SENTENCES = {
     "size.in_sds": "{name}~=~{value:2}, {confidence} CI [{low:2},~{high:2}]",
     "size.d": "*d*",
     "size.dz": "*d*<sub>z</sub>",
+    "size.cohens_w": "*w*",
+    "size.w": "{name}~=~{value:amount}",
+    "size.w.interval": "{name}~=~{value:amount}, {size_confidence} CI [{low:amount},~{high:amount}]",
     "size.interval": "{name}~=~{value:share_amount}, {size_confidence} CI [{low:share_amount},~{high:share_amount}]",
     "size.approximate": (
         "{name}~=~{value:share_amount}, approximate {size_confidence} CI [{low:share_amount},~{high:share_amount}]"
@@ -216,6 +247,13 @@ SENTENCES = {
     "amount.difference": "difference~=~{value:amount}",
     "amount.bare": "{value:amount}",
     "amount.ratio": "ratio~=~{value:amount}",
+    "amount.binomial": "*OR*~=~{value:amount}",
+    "amount.poisson": "rate ratio~=~{value:amount}",
+    "amount.binomial.difference": "risk difference~=~{value:amount}",
+    "amount.poisson.difference": "rate difference~=~{value:amount}",
+    "measure.gaussian": "mean {outcome}",
+    "measure.binomial": "the probability",
+    "measure.poisson": "the rate",
     "size.eta2": "η²",
     "size.eta2_partial": "η²<sub>p</sub>",
     "size.eta2_generalized": "η²<sub>G</sub>",
@@ -355,7 +393,39 @@ SENTENCES = {
         "data in a cell."
     ),
     "pairs.constant": "No test is possible for {count:count} {count:?pair/pairs} in which neither side varies.",
-    "trend": "mean {outcome} {rises:?rose/fell} with {variable} (linear trend, {test})",
+    "trend": "{measure} {rises:?rose/fell} with {variable} (linear trend, {test})",
+    "ratio_a_unit.binomial": "The odds {rises:?rose/fell} with each unit of {name}, {amount}.",
+    "ratio_a_unit.poisson": "The rate {rises:?rose/fell} with each unit of {name}, {amount}.",
+    "ratio_a_unit.neutral": "For each unit of {name}, {amount}.",
+    "difference.binomial": "The probability was higher {higher:where} than {lower:where}, {sizes:|semicolon}.",
+    "difference.poisson": "The rate was higher {higher:where} than {lower:where}, {sizes:|semicolon}.",
+    "difference.events.neutral": "For {higher:named} against {lower:named}, {sizes:|semicolon}.",
+    "listed.binomial": "the estimated probability was {parts:|and}",
+    "listed.binomial.part": (
+        "{centre:share_amount} ({confidence} CI [{low:share_amount},~{high:share_amount}]) {cell:where}"
+    ),
+    "listed.poisson": "the estimated rate was {parts:|and}",
+    "listed.poisson.part": "{centre:amount} ({confidence} CI [{low:amount},~{high:amount}]) {cell:where}",
+    "side.binomial": "{level:where} ({centre:share_amount})",
+    "side.poisson": "{level:where} ({centre:amount})",
+    "overall.generalised": "McFadden's *R*² of the model was {r2:share}, {test}.",
+    "pair.binomial": (
+        "{higher:where} than {lower:where} (risk difference~=~{gap:#.2g}; *OR*~=~{difference:2}, {confidence} CI "
+        "[{low:2},~{high:2}], adjusted *p*~{p:p})"
+    ),
+    "pair.poisson": (
+        "{higher:where} than {lower:where} (rate ratio~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], "
+        "adjusted *p*~{p:p})"
+    ),
+    "pair.events": (
+        "{higher:where} than {lower:where} (difference~=~{difference:amount}, {confidence} CI "
+        "[{low:amount},~{high:amount}], adjusted *p*~{p:p})"
+    ),
+    "only_pair.binomial": (
+        "risk difference~=~{gap:#.2g}; *OR*~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], {test}"
+    ),
+    "only_pair.poisson": "rate ratio~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], {test}",
+    "only_pair.events": "difference~=~{difference:amount}, {confidence} CI [{low:amount},~{high:amount}], {test}",
     "trend.neutral": "the linear trend of {outcome} over {variable} was not statistically significant ({test})",
     "trend.bent": "{trend}, and its course bent {upwards:?upwards/downwards} (quadratic trend, {test})",
     "pairs.other": "The other comparison was not statistically significant.",
@@ -409,6 +479,17 @@ SENTENCES = {
         "{method!c} was used, since the variances gave no cause to leave it ({evidence:|semicolon 99})."
     ),
     "chosen.plain": "{method!c} was used.",
+    "chosen.binomial": "{method!c} was used, since the outcome is yes or no.",
+    "chosen.binomial.paper": "{method!c} was used.",
+    "chosen.binomial.advice": 'For a linear model pass family="gaussian".',
+    "chosen.poisson": "{method!c} was used.",
+    "chosen.fallback.events": "{method!c} was used because {because}.",
+    "chosen.fallback.events.advice": 'For plain likelihood-ratio tests pass method="classical".',
+    "because.overdispersed": (
+        "the data were overdispersed, varying {dispersion:2} times as much as the model allows (*p*~{p:check_p})"
+    ),
+    "because.dispersion_in_doubt": "a finding held only without overdispersion, which was estimated at {dispersion:2}",
+    "because.sparse": "under 5 events or non-events were expected in a group",
     "chosen.like": "{method!c} was used, with the defaults of {program}.",
     "chosen.like.paper": "{method!c} was used.",
     "like.spss": "SPSS",
@@ -558,6 +639,19 @@ SENTENCES = {
         "of effects that differ."
     ),
     "not_additive.advice": "Try the interaction, or a transformed outcome.",
+    "separation": (
+        "The predictors separated the outcomes completely, so the estimates are Firth's finite ones, and their "
+        "intervals are rough."
+    ),
+    "separation.cells": (
+        "Every outcome was the same for {cells:cell|semicolon 6}, so the estimates are Firth's finite ones, and "
+        "their intervals are rough."
+    ),
+    "sparse": "Under 5 events or non-events were expected in some cell, so the *p* values are approximate.",
+    "overdispersion_ignored": (
+        "The data varied {dispersion:2} times as much as the model allows, so its tests may be far too liberal."
+    ),
+    "linear_probability": "The outcome is yes or no, so this is a linear model for probabilities.",
     "bend": (
         "The relation of {outcome} to {name} showed curvature (*p*~{p:check_p}) that the model leaves out, so its"
         " slope does not describe it fully."
@@ -610,6 +704,9 @@ SENTENCES = {
     "check.curvature.detail": "linear and additive; squared fitted values",
     "check.bend": "Curvature",
     "check.bend.detail": "a straight line; the predictor's square",
+    "check.dispersion": "Dispersion",
+    "check.dispersion.detail": "Pearson's χ² over its df",
+    "skipped.single_trials": "single trials cannot show it",
     "check.independence": "Independence",
     "check.independence.detail": "rows that share it are no more alike than others",
     "check.durbin_watson": "Durbin-Watson",
@@ -672,6 +769,7 @@ SENTENCES = {
         "({by:as.rows_dropped.by|and})."
     ),
     "rows_dropped.by": "{value:count} in {name}",
+    "event": "The event, coded 1, was {outcome}~=~{event}.",
     "levels_dropped": "No usable rows have {name} = {levels:|and}, so that was left out.",
     "suspect_code": (
         "{name} is {value} in {rows:?row/rows} {rows:|and}, far from the rest. It was analysed as a number; if it is "
@@ -773,8 +871,15 @@ SENTENCES = {
     "table.sizes.magnitudes": "Small, medium and large start at η²<sub>p</sub>~=~.01, .06 and .14.",
     "table.descriptives": "Observed {outcome}",
     "table.descriptives.clusters": "Each level of {group} counts once in a line, with the mean of its rows.",
-    "table.means": "Estimated means of {outcome} by {factor}",
     "table.means.note": "Equal weights over the other factors.",
+    "table.means.gaussian": "Estimated means of {outcome} by {factor}",
+    "table.means.binomial": "Estimated probabilities of {outcome} by {factor}",
+    "table.means.poisson": "Estimated rates of {outcome} by {factor}",
+    "table.coefficients.binomial": "In log odds.",
+    "table.coefficients.poisson": "In logarithms of the rate.",
+    "table.ratios.binomial": "A / B is the odds ratio.",
+    "table.ratios.poisson": "A / B is the rate ratio.",
+    "table.pairs.events": "A - B is the difference of probabilities or rates.",
     "table.means.adjusted": "At the mean {point:|and}.",
     "table.means.back": "Back-transformed from {outcome}.",
     "table.scale": "Differences are in {outcome}.",
@@ -828,6 +933,13 @@ SENTENCES = {
     "head.df2": "df2",
     "head.p": "*p*",
     "head.t": "*t*",
+    "head.z": "*z*",
+    "head.statistic.z": "*z*",
+    "head.statistic.quasi": "*t*",
+    "head.size.z": "*d*",
+    "head.size.quasi": "*d*",
+    "axis.difference.z": "Difference in {outcome}, with {confidence} CI",
+    "axis.difference.quasi": "Difference in {outcome}, with {confidence} CI",
     "head.n": "*n*",
     "head.b": "*b*",
     "head.f": "*f*",

@@ -1,0 +1,193 @@
+"""Logistic and Poisson regression, by statsmodels: on the cells where there are only factors, else on the rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg, special
+from statsmodels.genmod import families
+from statsmodels.genmod.generalized_linear_model import GLM
+
+from ..aliases import Array
+from ..design.margins import Margins
+from ..design.matrix import Design
+from ..numerics import inf_where_too_large, nan_where_undefined
+from .fit import Coefficients, Fit, FRatio, Hypothesis, Residuals
+from .links import Link
+
+_NO_WEIGHT = 1e-13
+_RUNAWAY = 30  # an SE of a linear predictor this large means that its estimate is on its way to infinity
+_MOST_STEPS = 25  # of Firth's correction
+_SETTLED = 1e-4
+
+
+class Observed(NamedTuple):
+    """Distinct design rows, with their proportion or rate and its trials or exposure."""
+
+    x: Array
+    y: Array
+    sizes: Array
+
+
+class Solved(NamedTuple):
+    coefficients: Array
+    covariance: Array
+    deviance: float
+
+
+def observed(design: Design) -> Observed:
+    study = design.study
+    sizes = study.rows.sizes if study.rows is not None else None
+    if study.plan.covariates:
+        return Observed(design.dense(), study.bound.rows.y.ravel(), np.ones(study.n) if sizes is None else sizes)
+    if sizes is None:
+        counts = (study.cells.raw_mean[0, :, 0] * study.cells.n).round()
+        return Observed(design.cell_rows, counts / study.cells.n, study.cells.n.astype(float))
+    totals = np.bincount(study.cell_of_row, sizes)
+    counts = np.bincount(study.cell_of_row, study.bound.rows.y.ravel() * sizes).round()
+    return Observed(design.cell_rows, counts / totals, totals)
+
+
+@nan_where_undefined
+@inf_where_too_large
+def solve(link: Link, data: Observed, without: Array | None = None) -> Solved:
+    """`without` holds orthonormal functions that are taken to be 0."""
+    rank = data.x.shape[1]
+    basis = linalg.null_space(without) if without is not None and len(without) else np.eye(rank)
+    family = families.Binomial() if link.is_logit else families.Poisson()
+    coefficients = np.zeros(rank)
+    if basis.size:
+        # A row of no weight, which no model fits: statsmodels takes a perfect fit of the cells for separation.
+        x = np.vstack([data.x, data.x[:1]]) @ basis
+        y = np.append(data.y, 0.25 if data.y[0] > 0.5 else 0.75)
+        model = GLM(y, x, family, var_weights=np.append(data.sizes, _NO_WEIGHT * data.sizes.min()), hasconst=False)
+        coefficients = basis @ model.fit(tol=1e-9, rtol=1e-12, maxiter=60).params
+    predictor = data.x @ coefficients
+    weighted = data.x @ basis * np.sqrt(data.sizes * link.back_slope(predictor).clip(_NO_WEIGHT))[:, None]
+    root = basis @ np.linalg.inv(np.linalg.qr(weighted, "r")) if basis.size else basis
+    return Solved(coefficients, root @ root.T, float(family.deviance(data.y, link.back(predictor), data.sizes)))
+
+
+def _variances(data: Observed, solved: Solved) -> Array:
+    """Of the linear predictor at each point."""
+    return np.vecdot(data.x @ solved.covariance, data.x)
+
+
+def _firth(link: Link, data: Observed, without: Array | None) -> Solved:
+    """Firth's (1993) finite estimates: each point gains half its leverage in events, and in non-events."""
+    leverage = np.full(len(data.y), data.x.shape[1] / len(data.y))
+    for _ in range(_MOST_STEPS):
+        sizes = data.sizes + link.is_logit * leverage
+        padded = Observed(data.x, (data.y * data.sizes + leverage / 2) / sizes, sizes)
+        solved = solve(link, padded, without)
+        previous = leverage
+        leverage = sizes * link.back_slope(data.x @ solved.coefficients) * _variances(data, solved)
+        if np.abs(leverage - previous).max() < _SETTLED:
+            break
+    return solved
+
+
+@dataclass(frozen=True)
+class GeneralisedFit(Fit):
+    link: Link
+    data: Observed
+    spread: Array  # (rank, rank) covariance of the coefficients, for a dispersion of 1
+    maximum: Solved  # of the likelihood, which the tests use
+    separated: Array  # the points whose estimates would be infinite
+    dispersion: float = 1.0
+    df: float = np.inf
+
+    def as_quasi(self) -> "GeneralisedFit":
+        return replace(self, dispersion=self.pearson / self.residual_df, df=self.residual_df)
+
+    @property
+    def residual_df(self) -> int:
+        return self.design.study.n - self.design.rank
+
+    @cached_property
+    def rows(self) -> tuple[Array, Array, Array]:
+        """Each row's proportion or rate, its size, and its linear predictor."""
+        rows = self.design.study.bound.rows
+        predictor = self.design.times(self.coefficients.values).ravel()
+        return rows.y.ravel(), np.ones(len(rows)) if rows.sizes is None else rows.sizes, predictor
+
+    @cached_property
+    def pearson(self) -> float:
+        y, sizes, _ = self.rows
+        predictor = self.design.times(self.maximum.coefficients[None, :, None]).ravel()
+        variance = self.link.back_slope(predictor).clip(_NO_WEIGHT)
+        return float(np.sum(sizes * (y - self.link.back(predictor)) ** 2 / variance))
+
+    @property
+    def log_likelihood(self) -> float:
+        study = self.design.study
+        _, y, sizes = self.data
+        mean = self.link.back(self.data.x @ self.maximum.coefficients)
+        others = special.xlogy(sizes * (1 - y), 1 - mean) if self.link.is_logit else -sizes * mean
+        kernel = float(np.sum(special.xlogy(sizes * y, mean) + others))
+        if self.link.is_logit and not study.plan.trials:
+            return kernel
+        y, sizes, _ = self.rows
+        counts = y * sizes
+        ways = (
+            special.gammaln(sizes + 1) - special.gammaln(sizes - counts + 1)
+            if self.link.is_logit
+            else counts * np.log(sizes)
+        )
+        return kernel + float(np.sum(ways - special.gammaln(counts + 1)))
+
+    def covariance(self, functions: Array) -> Array:
+        rows = functions[..., 0]
+        return (self.dispersion * rows @ self.spread @ rows.T)[None]
+
+    def precision(self, functions: Array) -> tuple[Array, Array]:
+        rows = functions[..., 0]
+        variance = self.dispersion * np.vecdot(rows @ self.spread, rows)[None]
+        return variance, np.full(variance.shape, self.df)
+
+    def test(self, hypothesis: Hypothesis) -> FRatio:
+        """The deviance that it explains, for each df and unit of dispersion."""
+        given = hypothesis.between[:0] if hypothesis.given is None else hypothesis.given
+        larger = solve(self.link, self.data, given) if len(given) else self.maximum
+        smaller = solve(self.link, self.data, np.vstack([given, hypothesis.between]))
+        ratio = max(smaller.deviance - larger.deviance, 0) / hypothesis.df / self.dispersion
+        return FRatio(np.array([ratio]), np.array([float(hypothesis.df)]), np.array([float(self.df)]))
+
+    def score(self, hypothesis: Hypothesis) -> float:
+        """Rao's statistic: what a step from the smaller model's fit towards the larger explains of its residuals."""
+        given = hypothesis.between[:0] if hypothesis.given is None else hypothesis.given
+        x, y, sizes = self.data
+        predictor = x @ solve(self.link, self.data, np.vstack([given, hypothesis.between])).coefficients
+        roots = np.sqrt(sizes * self.link.back_slope(predictor).clip(_NO_WEIGHT))
+        weighted = roots[:, None] * (x @ linalg.null_space(given) if len(given) else x)
+        step = np.linalg.lstsq(weighted, sizes * (y - self.link.back(predictor)) / roots)[0]
+        return float(np.sum((weighted @ step) ** 2))
+
+    @nan_where_undefined
+    def residuals(self) -> Residuals:
+        """Pearson's, as in R's `rstandard(type = "pearson")` and `cooks.distance`."""
+        y, sizes, predictor = self.rows
+        weights = sizes * self.link.back_slope(predictor)
+        at_points = np.vecdot(self.data.x @ self.spread, self.data.x)
+        study = self.design.study
+        leverage = weights * (at_points if study.plan.covariates else at_points.repeat(study.cells.n))
+        values = y - self.link.back(predictor)
+        free = np.where(leverage < 1 - 1e-8, 1 - leverage, np.nan)
+        standardized = values * sizes / np.sqrt(self.dispersion * weights * free)
+        cooks_d = standardized**2 * leverage / (free * self.design.rank)
+        unknown = np.full(len(y), np.nan)  # a rare event is no outlier, and a count's residual is not t
+        columns = (values, leverage, standardized, unknown, cooks_d)
+        return Residuals._make([*(column[:, None] for column in columns), np.array(self.df)])
+
+    def measurement_variance(self, means: Margins) -> Array:
+        return np.full(len(means), np.nan)  # an event or a count has no normal scatter about its mean
+
+
+def generalised_fit(design: Design, link: Link, without: Array | None = None) -> GeneralisedFit:
+    data = observed(design)
+    maximum = solve(link, data, without)
+    separated = np.flatnonzero(_variances(data, maximum) > _RUNAWAY**2)
+    finite = _firth(link, data, without) if len(separated) else maximum
+    coefficients = Coefficients(finite.coefficients[None, :, None], np.zeros(1), design.constant[:, None])
+    return GeneralisedFit(design, coefficients, link, data, finite.covariance, maximum, separated)
