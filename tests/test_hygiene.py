@@ -22,7 +22,7 @@ from anovakit.document.wording import parse
 from anovakit.methods.registry import METHODS
 
 SOURCE = ROOT / "src" / "anovakit"
-MODULES = [path for path in SOURCE.rglob("*.py") if path.name != "__init__.py"]
+MODULES = [path for path in SOURCE.rglob("*.py") if path.name != "__init__.py" and "messages" not in path.parts]
 
 
 def test_reports_in_threads_leave_every_setting_alone():

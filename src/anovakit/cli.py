@@ -179,7 +179,7 @@ def _report(command: str, given: Arguments) -> str:
         procedure = given.get("posthoc_method", "auto")
         where = grid(result.model.design, given.get("posthoc"), given.get("by"))
         asked.append(posthoc(result.model, result.method, where, procedure, given.get("control")))
-    export = Export(result, asked)
+    export = Export(result, report._wording, asked)
     saved = [f"Saved {save(export, target)}" for target in targets]
     if "json" in given:
         return export.json().rstrip()

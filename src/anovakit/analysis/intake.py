@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..aliases import Data, Label, Names
-from ..design.bind import Roles, bind, columns_of, names_of, respell
+from ..design.bind import Roles, bind, columns_of, names_of, respell, with_ordered_as_factors
 from ..design.events import as_events, family_of
 from ..design.study import Plan
 from ..design.wide import lengthen, stack_groups
@@ -84,6 +84,7 @@ def roles_of(
 
 
 def run(formula: Formula, data: Data, roles: Roles, options: Options, sheet: str | int | None = None) -> Result:
+    formula = with_ordered_as_factors(formula, roles)
     wanted = columns_of(formula, roles)
     if not roles.wide and sheet is None:
         with as_lazy(data, wanted, files=not formula.random) as lazy:

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from .. import __version__
-from ..analysis import charts
 from ..analysis.finding import FollowUp, PairsFollowUp
 from ..analysis.residual_charts import residual_chart
 from ..analysis.result import Result
@@ -59,10 +58,10 @@ def _points(result: Result, table: Records) -> dict[str, list[float]]:
 class Export:
     """`asked` holds pairs that replace those which are shown unasked."""
 
-    def __init__(self, result: Result, asked: Sequence[Pairs] = ()) -> None:
+    def __init__(self, result: Result, wording: Wording, asked: Sequence[Pairs] = ()) -> None:
         self.result = result
         self.asked = asked
-        self.wording = Wording(result.model.options.alpha)
+        self.wording = wording
 
     def sentences(self, messages: Sequence[Message]) -> tuple[str, ...]:
         return tuple(str(self.wording.text(one)) for one in messages)
@@ -75,13 +74,9 @@ class Export:
         return compose(self.result, self.wording, most_rows, pictures, self.asked)
 
     def _main_picture(self) -> Picture | None:
-        from ..plot import canvas, effects
+        from .pictures import main_picture
 
-        model = self.result.model
-        if not (model.plan.factors or (model.plan.covariates and model.study.has_rows)):
-            return None
-        chart = charts.chart(model, self.result.method, charts.assign_roles(model, None, None, None))
-        return Picture(effects.caption(chart, self.wording), canvas.png(effects.draw(chart, self.wording)))
+        return main_picture(self.result, self.wording)
 
     def _both_pictures(self) -> Pictures:
         from ..plot import canvas, diagnostics

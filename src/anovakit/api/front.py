@@ -1,6 +1,7 @@
 """The front doors. All of them run the same pipeline and return the same `Report`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import pandas as pd
@@ -9,13 +10,16 @@ from ..aliases import Data, Names
 from ..analysis import comparison
 from ..analysis.intake import Within, options_of, roles_of, run, with_sizes
 from ..analysis.pipeline import analyse_study
+from ..analysis.result import Result
 from ..design.bind import Roles
 from ..design.summary import from_summary
+from ..document.naming import Language
 from ..errors import AnovakitError, one_of
 from ..formula.terms import parse
 from ..io.read import as_frame, source_of
 from ..methods.registry import MethodName
 from ..options import Correction, DfMethod, Family, Like, Missing, SsType
+from .presentation import Labels, LevelNames, naming_of, orders_of
 from .report import Report
 
 
@@ -40,6 +44,9 @@ def anova(
     family: Family = "auto",
     trials: str | None = None,
     exposure: str | None = None,
+    labels: Labels = None,
+    levels: LevelNames = None,
+    language: Language = "en",
 ) -> Report:
     """Analysis of variance, with its assumptions checked and the fitting test chosen.
 
@@ -68,6 +75,9 @@ def anova(
             or "poisson", for counts.
         trials: the column of trials behind a count of successes.
         exposure: the column of time or area behind a count.
+        labels: how text, printed tables and figures name each variable. DataFrames keep the data's names.
+        levels: for each factor, its levels in order; as a dict, also how each is shown.
+        language: "en" or "ko".
 
     Returns:
         A `Report`. Print it, or end a notebook's cell with it.
@@ -93,7 +103,8 @@ def anova(
         family=family,
     )
     roles = with_sizes(roles_of(parsed, subject, within, covariates, wide, between), trials, exposure)
-    return Report(run(parsed, data, roles, options, sheet), source_of(data))
+    result = run(parsed, data, replace(roles, orders=orders_of(levels)), options, sheet)
+    return _report(result, data, labels, levels, language)
 
 
 def regress(
@@ -110,6 +121,9 @@ def regress(
     family: Family = "auto",
     trials: str | None = None,
     exposure: str | None = None,
+    labels: Labels = None,
+    levels: LevelNames = None,
+    language: Language = "en",
 ) -> Report:
     """Linear regression. It is `anova` with every numeric column a slope, and leads with the coefficients.
 
@@ -127,6 +141,7 @@ def regress(
             or "poisson", for counts.
         trials: the column of trials behind a count of successes.
         exposure: the column of time or area behind a count.
+        labels, levels, language: as in `anova`.
 
     Returns:
         A `Report`.
@@ -138,9 +153,8 @@ def regress(
     options = options_of(
         like, ss_type=ss_type, method=method, alpha=alpha, df_method=df_method, seed=seed, family=family
     )
-    return Report(
-        run(parse(formula), data, with_sizes(Roles(regression=True), trials, exposure), options, sheet), source_of(data)
-    )
+    roles = with_sizes(Roles(regression=True, orders=orders_of(levels)), trials, exposure)
+    return _report(run(parse(formula), data, roles, options, sheet), data, labels, levels, language)
 
 
 def anova_from_summary(
@@ -154,6 +168,9 @@ def anova_from_summary(
     alpha: float = 0.05,
     like: Like | None = None,
     sheet: str | int | None = None,
+    labels: Labels = None,
+    levels: LevelNames = None,
+    language: Language = "en",
 ) -> Report:
     """A between-subjects ANOVA from published means, SDs and counts.
 
@@ -167,6 +184,7 @@ def anova_from_summary(
         alpha: the significance level, and one minus the level of intervals.
         like: "spss" or "afex", as in `anova`.
         sheet: of a workbook, by name or by position from 0.
+        labels, levels, language: as in `anova`.
 
     Returns:
         A `Report`, in which the checks that need rows are "not run".
@@ -176,10 +194,18 @@ def anova_from_summary(
     >>> ak.anova_from_summary("score ~ arm", cells).table.statistic.round(2).tolist()
     [4.0]
     """
-    study = from_summary(parse(formula), as_frame(summary, sheet=sheet), n, sd)
-    return Report(
-        analyse_study(study, options_of(like, ss_type=ss_type, method=method, alpha=alpha)), source_of(summary)
-    )
+    study = from_summary(parse(formula), as_frame(summary, sheet=sheet), n, sd, Roles(orders=orders_of(levels)))
+    result = analyse_study(study, options_of(like, ss_type=ss_type, method=method, alpha=alpha))
+    return _report(result, summary, labels, levels, language)
+
+
+def _report(result: Result, data: Data, labels: Labels, levels: LevelNames, language: Language) -> Report:
+    plan = result.plan
+    variables = [*plan.formula.variables.values(), *filter(None, [plan.formula.outcome])]
+    names = [name for variable in variables for name in (variable.name, *variable.columns)]
+    names += [*result.model.study.levels, *(name for term in plan.formula.random for name in term.group)]
+    naming = naming_of(labels, levels, language, dict.fromkeys(names), dict(plan.file_labels))
+    return Report(result, source_of(data), naming)
 
 
 def compare(smaller: Report, larger: Report, *, method: Literal["classical", "hc3"] = "classical") -> pd.Series:

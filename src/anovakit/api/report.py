@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..analysis.result import Result
+from ..document.naming import Naming
+from ..document.wording import Wording
 from ..followups.random_effects import random_effects
+from .figures import Figures
 from .outputs import Outputs
 from .questions import Questions
 
@@ -14,7 +17,7 @@ if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
 
 
-class Report(Questions, Outputs):
+class Report(Questions, Figures, Outputs):
     """The result of an analysis. It prints as text, shows as HTML in a notebook, and cannot be changed.
 
     Its attributes are the tables, its methods ask further questions and give text, figures and files. Every table
@@ -26,9 +29,9 @@ class Report(Questions, Outputs):
     [['group', 'classical', 3.0, 15.0]]
     """
 
-    def __init__(self, result: Result, source: str | None) -> None:
+    def __init__(self, result: Result, source: str | None, naming: Naming | None = None) -> None:
         """`source` is the fingerprint of the data file, which `save` must not replace."""
-        vars(self).update(_result=result, _source=source)
+        vars(self).update(_result=result, _source=source, _wording=Wording(result.model.options.alpha, naming))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("A report cannot be changed. Run the analysis again with other arguments.")

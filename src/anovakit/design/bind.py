@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..aliases import Array, Label
-from ..errors import AnovakitError, listing
+from ..errors import AnovakitError, listing, unknown
 from ..formula.terms import Formula, Term
 from ..formula.variables import Variable, column
-from ..io.carried import carried_notes
-from ..io.columns import REAL_KINDS, Levels, as_codes, as_numbers, holds_numbers, locate, pick, tidy
+from ..io.carried import LABELS, carried_notes
+from ..io.columns import REAL_KINDS, Levels, as_codes, as_numbers, holds_numbers, label, locate, pick, tidy
 from ..message import statement
 from .covariates import refuse_undefined, transform
 from .events import labelled_event
@@ -36,6 +36,7 @@ class Roles:
     between: str = ""  # the factor whose independent groups the `wide` columns are
     trials: str = ""
     exposure: str = ""
+    orders: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of factors' levels, as they are printed
 
 
 def names_of(value: object) -> tuple[str, ...]:
@@ -57,6 +58,30 @@ def respell(roles: Roles, formula: Formula) -> Roles:
     return replace(
         roles, subject=respelt(roles.subject), within=respelt(roles.within), covariates=respelt(roles.covariates)
     )
+
+
+def with_ordered_as_factors(formula: Formula, roles: Roles) -> Formula:
+    """A column of numbers whose levels the caller lists is a factor."""
+    listed = {name.casefold() for name in roles.orders} - {name.casefold() for name in roles.covariates}
+    variables = {
+        name: replace(variable, is_factor=True) if variable.is_column and name.casefold() in listed else variable
+        for name, variable in formula.variables.items()
+    }
+    return replace(formula, variables=variables)
+
+
+def in_order(codes: Array, levels: Levels, name: str, roles: Roles) -> tuple[Array, Levels]:
+    """The levels that the caller listed come first. A list may also name levels that these data lack."""
+    wanted = next((order for factor, order in roles.orders.items() if factor.casefold() == name.casefold()), None)
+    if wanted is None:
+        return codes, levels
+    printed = [label(level) for level in levels]
+    unlisted = [position for position, text in enumerate(printed) if text not in wanted]
+    absent = [text for text in wanted if text not in printed]
+    if unlisted and absent:
+        raise unknown(f"level of `{name}` called", absent[0], printed)
+    order = [printed.index(text) for text in dict.fromkeys(wanted) if text in printed] + unlisted
+    return np.append(np.argsort(order), -1).astype(codes.dtype)[codes], tuple(levels[code] for code in order)
 
 
 def columns_of(formula: Formula, roles: Roles) -> set[str]:
@@ -109,6 +134,7 @@ def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = 
     coded = _encode(formula, frame, [name for grouping in groupings for name in grouping])
     plan = assign(formula, frame, roles, _unit_codes(formula, frame, groupings, coded))
     coded |= _encode(formula, frame, [name for name in plan.factors if name not in coded])
+    coded = {name: in_order(*own, name, roles) for name, own in coded.items()}
     codes = {name: column_codes for name, (column_codes, _) in coded.items()}
     levels = {name: column_levels for name, (_, column_levels) in coded.items()}
     numbers = _numbers(frame, source_columns(formula.variables[name] for name in plan.covariates))
@@ -123,6 +149,7 @@ def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = 
     times = clocks(frame, plan, numbers) if plan.covariates and not groupings else {}
     times = {name: values for name, values in times.items() if all(name != suspect.name for suspect in ids)}
     plan = replace(plan, event=event, trials=roles.trials, exposure=roles.exposure)
+    plan = replace(plan, file_labels=tuple(frame.attrs.get(LABELS, {}).items()))
     sizes = _numbers(frame, filter(None, (roles.trials, roles.exposure)))
     plan = replace(plan, clocks=tuple(times), suspect_ids=tuple(suspect.name for suspect in ids))
     clues = times | {suspect.name: suspect.codes for suspect in ids}

@@ -19,7 +19,7 @@ from ..io.columns import MISSING_CODE, Levels, as_codes, label
 from ..message import Message, message, statement
 from . import lazy_moments
 from .assemble import covariates_of, without_unused_levels
-from .bind import Roles, bind, source_columns, with_named_columns
+from .bind import Roles, bind, in_order, source_columns, with_named_columns
 from .covariates import Covariates
 from .events import labelled_event, two_values
 from .lazy_source import LazySource
@@ -129,7 +129,8 @@ def reduced(formula: Formula, frame: nw.LazyFrame, roles: Roles) -> tuple[Study,
     with_medians = not plan.covariates
     moments = lazy_moments.cell_moments(grouped.data, list(keys), list(numbers), grouped.counts, with_medians)
     _refuse_undefined(moments, covariates, outcome)
-    moments, codes, levels = _sorted_by_cell(moments, plan, key_of, grouped.levels)
+    levels = {name: in_order(np.empty(0, int), own, name, roles)[1] for name, own in grouped.levels.items()}
+    moments, codes, levels = _sorted_by_cell(moments, plan, key_of, levels)
     cells = lazy_moments.as_cells(moments, codes, len(covariates.products))
 
     if raw_covariates:

@@ -45,6 +45,7 @@ class Plan:
     event: Label | None = None  # the value that counts as 1, where the outcome has two
     trials: str = ""  # the columns that say what a count is out of
     exposure: str = ""
+    file_labels: tuple[tuple[str, str], ...] = ()  # columns with what an SPSS or Stata file calls them
     # Columns that the formula does not use, and that may show the rows not to be independent:
     clocks: tuple[str, ...] = ()
     suspect_ids: tuple[str, ...] = ()

@@ -19,11 +19,11 @@ from .reduce import combine, from_moments
 from .study import Study
 
 
-def from_summary(formula: Formula, frame: pd.DataFrame, n_column: str, sd_column: str) -> Study:
+def from_summary(formula: Formula, frame: pd.DataFrame, n_column: str, sd_column: str, roles: Roles) -> Study:
     """`frame` has one row a cell, and the formula's outcome is its column of means."""
     formula = _with_factors_only(formula)
     n, squares = _counts_and_squares(frame, n_column, sd_column)
-    bound = bind(formula, frame, Roles())
+    bound = bind(formula, frame, roles)
     if len(bound.rows) < len(frame):
         raise AnovakitError("A row of the summary lacks its mean or a label. Fill it in, or delete the row.")
     bound = without_unused_levels(bound, bound.plan.factors)

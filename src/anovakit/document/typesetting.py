@@ -10,7 +10,7 @@ from ..io.columns import label
 from ..message import Message, message
 from .blocks import Table, Text
 from .numbers import fixed, interval, p_value
-from .wording import Wording, shown
+from .wording import Wording
 
 Places = int | Sequence[int]  # for the whole column, or for each row
 
@@ -38,12 +38,16 @@ class Typesetter:
         if isinstance(value, Message):
             return str(self.wording.text(value))
         if isinstance(value, tuple):  # a cell
-            return ", ".join(label(level.value) for level in value)
+            return ", ".join(self.wording.naming.level(*level) for level in value)
         return label(value)
 
     def keys(self, records: Records) -> list[Column]:
         """A column for each factor that the rows are about."""
-        return [Column(Text.plain(name), [*map(shown, levels)], False) for name, levels in records.keys.items()]
+        naming = self.wording.naming
+        return [
+            Column(Text.plain(naming.name(name)), [naming.level(name, level) for level in levels], False)
+            for name, levels in records.keys.items()
+        ]
 
     def figures(self, head: str, cells: Iterable[str]) -> Column:
         """Numbers that are formatted already."""

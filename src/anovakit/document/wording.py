@@ -13,7 +13,7 @@ space at which no line may break. Facts are never searched for such marks, so a 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from functools import cache
 from importlib import import_module
 from itertools import chain
@@ -21,11 +21,11 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from ..design.scores import names_a_scale
-from ..io.columns import label
 from ..io.quantities import looks_like_quantity
 from ..message import Level, Message, message
 from .blocks import GLUE, Captions, Run, Text
-from .numbers import degrees, fixed, p_relation, percent, places_for, share
+from .naming import Naming, shown
+from .numbers import degrees, fixed, p_relation, percent, share
 
 _MARKED = re.compile(r"\*(.+?)\*|<sub>(.+?)</sub>")
 _NUMBER = re.compile(r"-?\d+\.?\d*")
@@ -33,7 +33,6 @@ _MOMENT = re.compile(r"(pre|post|baseline|follow.?up|day|week|month|year|visit)(
 _TIME = re.compile(r"time|visit|phase|session|wave|occasion", re.IGNORECASE)
 _ADVERBS = ("before", "after")
 _ANSWERS = ("yes", "no", "y", "n", "true", "false")  # which say nothing without their question
-_LONG_NUMBER = 9  # characters
 _MOST_LISTED = 8
 _CHECK_LEVEL = 0.05  # assumption checks are judged at this, whatever the report's alpha is
 
@@ -60,11 +59,17 @@ def parse(template: str) -> tuple[Run | _Gap, ...]:
 class Wording:
     """Words the messages of one report."""
 
-    def __init__(self, alpha: float = 0.05, language: str = "en") -> None:
+    def __init__(self, alpha: float = 0.05, naming: Naming | None = None) -> None:
         self.alpha = alpha
-        self.language = language
-        self._catalogue = import_module(f".messages.{language}", __package__)
-        self._sentences: Mapping[str, str] = self._catalogue.SENTENCES
+        self.naming = naming or Naming()
+        self.language = self.naming.language
+        catalogue = import_module(f".messages.{self.language}", __package__)
+        self._sentences: Mapping[str, str] = catalogue.SENTENCES
+        self._agree: Callable[[object, list[str], str], str] = catalogue.agree
+
+    def __reduce__(self) -> tuple[type, tuple[float, Naming]]:
+        """A pickle need not hold the catalogue."""
+        return Wording, (self.alpha, self.naming)
 
     def knows(self, key: str) -> bool:
         return key in self._sentences
@@ -98,10 +103,14 @@ class Wording:
         return Captions(self.language, *(self.line(f"caption.{name}") for name in Captions._fields[1:]))
 
     def _runs(self, sentence: Message) -> list[Run]:
-        runs = []
+        runs: list[Run] = []
         for piece in parse(self._sentences[sentence.key]):
             if isinstance(piece, Run):
                 runs.append(piece)
+                continue
+            if piece.style.startswith("?"):
+                before = "".join(run.text for run in runs)
+                runs.append(Run(self._agree(sentence.facts[piece.fact], piece.style[1:].split("/"), before)))
                 continue
             filled = self._filled(piece, sentence.facts)
             if piece.capital and filled and filled[0].style != "name":
@@ -114,8 +123,6 @@ class Wording:
         if gap.fact in ("confidence", "size_confidence"):
             return [Run(percent(1 - self.alpha * (1 if gap.fact == "confidence" else 2)))]
         value = facts[gap.fact]
-        if gap.style.startswith("?"):
-            return [Run(self._catalogue.agree(value, gap.style[1:].split("/")))]
         style, _, joining = gap.style.partition("|")
         if not joining:
             return self._styled(value, style, facts)
@@ -146,12 +153,12 @@ class Wording:
         if style == "cell":
             return list(self._joined(_named_levels(value), "", "comma", len(value), facts))
         if style == "where":
-            return list(self._joined([_where(level) for level in value], "", "and", len(value), facts))
+            return list(self._joined([self._where(level) for level in value], "", "and", len(value), facts))
         if style == "named":
-            return list(self._joined([_named(level) for level in value], "", "comma", len(value), facts))
+            return list(self._joined([self._named(level) for level in value], "", "comma", len(value), facts))
         if style == "levels":
             return list(self._joined(list(value), "", "comma", len(value), facts))
-        return [Run(self._number(value, style, facts)) if style else Run(shown(value), "name")]
+        return [Run(self._number(value, style, facts)) if style else Run(self._shown(value), "name")]
 
     def _number(self, value: Any, style: str, facts: Mapping[str, Any]) -> str:
         match style:
@@ -175,35 +182,35 @@ class Wording:
                 return fixed(value, int(style))
         return format(value, style)
 
+    def _shown(self, value: object) -> str:
+        if isinstance(value, Level):
+            return self.naming.level(*value)
+        return self.naming.name(value) if isinstance(value, str) else shown(value)
 
-def shown(value: object) -> str:
-    """A name or a level. A covariate's value, such as its mean, is rounded."""
-    value = value.value if isinstance(value, Level) else value
-    text = label(value)
-    return fixed(value, places_for(value / 10)) if isinstance(value, float) and len(text) > _LONG_NUMBER else text
+    def _named(self, level: Level) -> Level | Message:
+        """With its factor, where it would say nothing alone."""
+        key = {"where.named": "named_level", "where.number": "named.number", "where.code": "named.number"}
+        key["where.value"] = "named_level"
+        place = self._where(level)
+        return message(key[place.key], **place.facts) if place.key in key else level
+
+    def _where(self, level: Level) -> Message:
+        """A level as a place in a sentence: "for placebo", "at dose 2", "at week 4" or "before"."""
+        text = self._shown(level)
+        if text.casefold() in _ANSWERS:
+            key = "where.named"
+        elif _NUMBER.fullmatch(text):
+            key = "where.number" if names_a_scale(level.factor) else "where.code" if text.isdigit() else "where.value"
+        elif text.casefold() in _ADVERBS:
+            key = f"where.{text.casefold()}"
+        else:
+            key = (
+                "where.time"
+                if looks_like_quantity(text) or _MOMENT.match(text) or _TIME.match(level.factor)
+                else "where"
+            )
+        return message(key, factor=level.factor, level=level)
 
 
 def _named_levels(cell: Iterable[Level]) -> list[object]:
     return [message("named_level", factor=level.factor, level=level) for level in cell]
-
-
-def _named(level: Level) -> Level | Message:
-    """With its factor, where it would say nothing alone."""
-    key = {"where.named": "named_level", "where.number": "named.number", "where.code": "named.number"}
-    key["where.value"] = "named_level"
-    place = _where(level)
-    return message(key[place.key], **place.facts) if place.key in key else level
-
-
-def _where(level: Level) -> Message:
-    """A level as a place in a sentence: "for placebo", "at dose 2", "at week 4" or "before"."""
-    text = shown(level)
-    if isinstance(level.value, bool) or text.casefold() in _ANSWERS:
-        key = "where.named"
-    elif _NUMBER.fullmatch(text):
-        key = "where.number" if names_a_scale(level.factor) else "where.code" if text.isdigit() else "where.value"
-    elif text.casefold() in _ADVERBS:
-        key = f"where.{text.casefold()}"
-    else:
-        key = "where.time" if looks_like_quantity(text) or _MOMENT.match(text) or _TIME.match(level.factor) else "where"
-    return message(key, factor=level.factor, level=level)

@@ -6,6 +6,7 @@ from ..message import Message
 
 FROM_FILE = "anovakit_file"  # marks a table whose header and types were worked out from a file's cells
 SOURCE = "anovakit_source"  # the fingerprint of its file
+LABELS = "anovakit_labels"  # what the file calls its columns
 _NOTES = "anovakit_notes"
 
 

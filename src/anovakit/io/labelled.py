@@ -1,5 +1,6 @@
 """SPSS, Stata and SAS files, whose numbers may carry value labels."""
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
@@ -7,12 +8,14 @@ from typing import TypeAlias
 import pandas as pd
 
 from ..message import message
-from .carried import carry
+from .carried import LABELS, carry
 from .columns import CodedLabel, label, tidy
 from .sheet import numbers_if_all
 from .spelling import looks_like_number
 
 READERS = {".sav": "sav", ".zsav": "sav", ".por": "por", ".dta": "dta", ".sas7bdat": "sas7bdat", ".xpt": "xport"}
+
+_LONGEST_LABEL = 40  # a longer one is a survey's question, and no name for a sentence
 
 _Code: TypeAlias = float | str
 
@@ -38,6 +41,10 @@ def read_table(file: Path, encoding: str | None) -> pd.DataFrame:
             notes.append(message("some_labels", name=name, labels=meanings))
         elif pd.api.types.infer_dtype(frame[name]) == "string":
             frame[name] = numbers_if_all(frame[name])
+    described = {tidy(name): tidy(text) for name, text in metadata.column_names_to_labels.items() if text}
+    texts = Counter(described.values())
+    if short := {name: text for name, text in described.items() if len(text) <= _LONGEST_LABEL and texts[text] == 1}:
+        frame.attrs[LABELS] = short
     return carry(frame, notes)
 
 

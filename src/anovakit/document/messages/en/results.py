@@ -1,17 +1,4 @@
-"""English.
-
-An entry `<key>.advice` follows the sentence `<key>` where the reader is the analyst, and is left out of a paper.
-An entry `<key>.paper` takes the place of `<key>` in a paper.
-"""
-
-from collections.abc import Sequence, Sized
-
-
-def agree(fact: object, forms: Sequence[str]) -> str:
-    """The first form for one thing or for True, else the second."""
-    count = len(fact) if isinstance(fact, Sized) else fact
-    return forms[0] if count == 1 else forms[1]
-
+"""The sentences and tables of a report."""
 
 SENTENCES = {
     # Grammar
@@ -844,13 +831,6 @@ SENTENCES = {
     "exact": "The model fits exactly, so there is no error to test against and no F test is given.",
     "no_error": "All subjects show exactly the same pattern for {terms:|and}, so it has no F test.",
     #
-    # The methods paragraph
-    "methods.design": "The data were analysed by {design}, with α~=~{alpha:alpha}.",
-    "methods.checks": "These checks were run: {checks:|and}.",
-    "methods.independence": "{assumed!c}.",
-    "methods.pairs": "Levels were compared by {procedures:|and}.",
-    "methods.software": "The software was anovakit {version} on Python {python}, with {packages:|and}.",
-    #
     # Tables: titles and notes
     "table.cut": "The first {shown:count} of {total:count} rows; all are in report.{source}.",
     "table.classical": "Classical ANOVA table",
@@ -1005,39 +985,6 @@ SENTENCES = {
     "magnitude.small": "small",
     "magnitude.medium": "medium",
     "magnitude.large": "large",
-    #
-    # Figures
-    "figure.caption": "{outcome} by {x}. {summary}.",
-    "figure.caption.data": "{outcome} by {x}. {summary}, over the data.",
-    "figure.caption.sample": "{outcome} by {x}. {summary}, over a random sample of the data.",
-    "figure.means": "Model means with {confidence} confidence intervals",
-    "figure.lines": "Fitted lines with {confidence} confidence bands",
-    "figure.medians": "Medians with quartiles",
-    "figure.p": "p {p:p}",
-    "figure.diagnostics": (
-        "Residual diagnostics. The band holds each of the ordered residuals with chance 95% if errors are normal."
-    ),
-    "figure.quantiles": "Normal Q-Q",
-    "figure.against_fitted": "Residuals against fitted values",
-    "figure.spread": "Spread",
-    "figure.spread_by_group": "Spread by group",
-    "figure.in_order": "Residuals in row order",
-    "figure.leverage": "Leverage",
-    "axis.quantile": "Normal quantile",
-    "axis.standardized": "Standardized residual",
-    "axis.root_standardized": "√|Standardized residual|",
-    "axis.fitted": "Fitted value",
-    "axis.residual": "Residual",
-    "axis.position": "Position in the data",
-    "axis.leverage": "Leverage",
-    "axis.difference.t": "Difference in {outcome}, with {confidence} CI",
-    "axis.difference.dunn": "Difference in mean rank",
-    "axis.difference.wilcoxon": "Difference in the median",
-    "axis.filled": "(filled: p < {alpha:g}, {procedure})",
-    "axis.n": "n",
-    "axis.n_per_group": "n per group",
-    "axis.power": "Power",
-    "legend.f": "f = {f:.3g}",
     "script.title": "{design!c}, as anovakit ran it. The data below are the rows that it analysed.",
     #
     # Planning a study

@@ -1,0 +1,35 @@
+"""The words in and under figures."""
+
+SENTENCES = {
+    "figure.caption": "{outcome} by {x}. {summary}.",
+    "figure.caption.data": "{outcome} by {x}. {summary}, over the data.",
+    "figure.caption.sample": "{outcome} by {x}. {summary}, over a random sample of the data.",
+    "figure.means": "Model means with {confidence} confidence intervals",
+    "figure.lines": "Fitted lines with {confidence} confidence bands",
+    "figure.medians": "Medians with quartiles",
+    "figure.p": "p {p:p}",
+    "figure.diagnostics": (
+        "Residual diagnostics. The band holds each of the ordered residuals with chance 95% if errors are normal."
+    ),
+    "figure.quantiles": "Normal Q-Q",
+    "figure.against_fitted": "Residuals against fitted values",
+    "figure.spread": "Spread",
+    "figure.spread_by_group": "Spread by group",
+    "figure.in_order": "Residuals in row order",
+    "figure.leverage": "Leverage",
+    "axis.quantile": "Normal quantile",
+    "axis.standardized": "Standardized residual",
+    "axis.root_standardized": "√|Standardized residual|",
+    "axis.fitted": "Fitted value",
+    "axis.residual": "Residual",
+    "axis.position": "Position in the data",
+    "axis.leverage": "Leverage",
+    "axis.difference.t": "Difference in {outcome}, with {confidence} CI",
+    "axis.difference.dunn": "Difference in mean rank",
+    "axis.difference.wilcoxon": "Difference in the median",
+    "axis.filled": "(filled: p < {alpha:g}, {procedure})",
+    "axis.n": "n",
+    "axis.n_per_group": "n per group",
+    "axis.power": "Power",
+    "legend.f": "f = {f:.3g}",
+}

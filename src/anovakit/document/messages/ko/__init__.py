@@ -1,0 +1,13 @@
+"""Korean."""
+
+from collections.abc import Sequence, Sized
+
+from . import figures, paper, results, summaries
+
+SENTENCES = results.SENTENCES | figures.SENTENCES | paper.SENTENCES | summaries.SENTENCES
+
+
+def agree(fact: object, forms: Sequence[str], before: str) -> str:
+    """The first form for one thing or for True, else the second. The text `before` it does not matter in English."""
+    count = len(fact) if isinstance(fact, Sized) else fact
+    return forms[0] if count == 1 else forms[1]

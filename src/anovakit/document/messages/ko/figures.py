@@ -1,0 +1,3 @@
+"""The words in and under figures."""
+
+SENTENCES: dict[str, str] = {}

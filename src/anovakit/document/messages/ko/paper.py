@@ -1,0 +1,3 @@
+"""What only a manuscript says."""
+
+SENTENCES: dict[str, str] = {}

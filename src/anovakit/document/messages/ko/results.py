@@ -1,0 +1,3 @@
+"""The sentences and tables of a report."""
+
+SENTENCES: dict[str, str] = {}

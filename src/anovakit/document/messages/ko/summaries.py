@@ -1,0 +1,3 @@
+"""The tables that set groups or models side by side."""
+
+SENTENCES: dict[str, str] = {}
