@@ -27,7 +27,7 @@ def test_a_mixed_model_tests_groups_at_the_covariates_mean():
     chicks = ak.anova("weight ~ Diet * Time + (Time|Chick)", r_data("datasets", "ChickWeight"))
     close(row(chicks, "Diet").statistic, 6.92, atol=5e-3)
     assert chicks.descriptives.n.tolist() == [20, 10, 10, 10]
-    assert "50 levels of Chick" in chicks.methods() and "5 are incomplete" in chicks.methods()
+    assert "50 levels of Chick" in chicks.methods() and "5 incomplete" in chicks.methods()
 
 
 def test_type_three_tests_at_zero_and_says_so():

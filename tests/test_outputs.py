@@ -75,7 +75,9 @@ def test_apa_gives_directions_and_methods_gives_the_record():
         "F(3, 15) = 26.09, p < .001" in report.apa("group")
         and "for T2 than for Ctrl (difference = 19.83" in report.apa()
     )
-    assert all(part in report.methods() for part in ("1 of 20 rows", "Levene", "Tukey", "statsmodels 0."))
+    assert all(
+        part in report.methods() for part in ("Of 20 observations, 1 was excluded", "Levene", "Tukey", "statsmodels 0.")
+    )
     assert "method=" not in report.methods()
 
 
@@ -155,8 +157,8 @@ def test_figures_keep_labels_as_text_and_leave_matplotlib_alone(hostile):
     before = dict(mpl.rcParams)
     for figure in (hostile.plot(letters=True), hostile.plot_posthoc(control="$x$"), hostile.plot_diagnostics()):
         figure.canvas.draw()
-        texts = [text for text in figure.findobj(mpl.text.Text) if "$x$" in text.get_text()]
-        assert isinstance(figure, Figure) and texts and not any(text.get_parse_math() for text in texts)
+        texts = [text for text in figure.findobj(mpl.text.Text) if "$x" in text.get_text()]
+        assert isinstance(figure, Figure) and texts and all(r"\$x\$" in text.get_text() for text in texts)
     assert dict(mpl.rcParams) == before
 
 
@@ -214,7 +216,7 @@ def test_the_command_line(tmp_path, capsys, monkeypatch):
     assert "F(3, 15) = 26.09" in run("demo")
     assert "Dunnett" in run("anova", "y ~ group", "toxin.csv", "--control", "Ctrl")
     assert json.loads(run("regress", "y ~ group", "toxin.csv", "--json"))["fit"]["n"] == 19
-    assert "a:b" in run(
+    assert "a × b" in run(
         "anova", "y ~ a * b", "wide.csv", "--wide", "day0,day1,day3,day7", "--within", "a=p,q", "--within", "b=r,s"
     )
     assert run("anova", "y ~ day", "wide.csv", "--wide", "day0", "day1", "-o", "r.html") == "Saved r.html\n"

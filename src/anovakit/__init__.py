@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from .api.many import anova_many, manova
     from .api.planning import Power, power
     from .api.report import Report
+    from .api.summaries import group_table, model_table
+    from .api.table import Table
+    from .api.writing import write
     from .io.read import read
 
 __version__ = "0.1.0"
@@ -23,30 +26,38 @@ __all__ = [
     "AnovakitError",
     "Power",
     "Report",
+    "Table",
     "anova",
     "anova_from_summary",
     "anova_many",
     "compare",
     "example",
+    "group_table",
     "manova",
+    "model_table",
     "power",
     "read",
     "regress",
+    "write",
 ]
 
 # Names load on first use, so that `anovakit --help` does not wait for statsmodels.
 _HOMES = {
     "Power": "api.planning",
     "Report": "api.report",
+    "Table": "api.table",
     "anova": "api.front",
     "anova_from_summary": "api.front",
     "anova_many": "api.many",
     "compare": "api.front",
     "example": "api.examples",
+    "group_table": "api.summaries",
     "manova": "api.many",
+    "model_table": "api.summaries",
     "power": "api.planning",
     "read": "io.read",
     "regress": "api.front",
+    "write": "api.writing",
 }
 
 

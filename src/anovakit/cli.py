@@ -40,6 +40,7 @@ _FITTING = (
     "family",
     "trials",
     "exposure",
+    "language",
 )
 
 
@@ -96,6 +97,12 @@ def _output(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "-o", "--output", metavar="FILE", action="append", help="save as .html .docx .md .tex .xlsx .json .txt or .R"
     )
+    output.add_argument("--style", choices=("report", "manuscript"), help="of the saved file; default report")
+    output.add_argument("--language", help="en or ko")
+    output.add_argument("--label", "--labels", action="append", metavar="NAME=TEXT", help="how to show a variable")
+    output.add_argument(
+        "--levels", action="append", metavar="FACTOR=A,B", help="their order; A:TEXT also says how to show one"
+    )
     output.add_argument("--json", action="store_true", help="print JSON")
     output.add_argument("--apa", action="store_true", help="print APA sentences and a methods paragraph")
 
@@ -132,6 +139,17 @@ def _split(values: list[str]) -> list[str]:
     return values if len(values) > 1 else [part for part in values[0].split(",") if part.strip()]
 
 
+def _assigned(given: Arguments, option: str) -> dict[str, str]:
+    if bare := [value for value in given.get(option, ()) if "=" not in value]:
+        raise AnovakitError(f'--{option} takes a name, "=" and its value, not {bare[0]!r}.')
+    return dict(value.split("=", 1) for value in given.get(option, ()))
+
+
+def _levels(listed: str) -> dict[str, str]:
+    pairs = (part.partition(":") for part in _split([listed]))
+    return {level: text or level for level, _, text in pairs}
+
+
 def _analyse(command: str, given: Arguments) -> "Report":
     from .api import front
     from .api.examples import example
@@ -139,9 +157,11 @@ def _analyse(command: str, given: Arguments) -> "Report":
     from .formula.terms import parse
     from .io.read import read_numbered
 
-    if command == "demo":
-        return front.anova("y ~ group", example("toxin"))
     options = {name: given[name] for name in _FITTING if name in given}
+    options["labels"] = _assigned(given, "label")
+    options["levels"] = {factor: _levels(listed) for factor, listed in _assigned(given, "levels").items()}
+    if command == "demo":
+        return front.anova("y ~ group", example("toxin"), **options)
     options |= {name: _split(given[name]) for name in _DESIGN if name in given}
     if any("=" in value for value in given.get("within", ())):
         factors = (value.partition("=") for value in given["within"])
@@ -159,8 +179,10 @@ def _analyse(command: str, given: Arguments) -> "Report":
 
 
 def _report(command: str, given: Arguments) -> str:
+    from .analysis.finding import PairsFollowUp
     from .api.export import Export
     from .api.saving import destination, save
+    from .api.writing import write
     from .followups.grid import grid
     from .followups.pairs import posthoc
     from .io.read import source_of
@@ -180,7 +202,13 @@ def _report(command: str, given: Arguments) -> str:
         where = grid(result.model.design, given.get("posthoc"), given.get("by"))
         asked.append(posthoc(result.model, result.method, where, procedure, given.get("control")))
     export = Export(result, report._wording, asked)
-    saved = [f"Saved {save(export, target)}" for target in targets]
+    if given.get("style") == "manuscript":
+        if not targets:
+            raise AnovakitError("--style is that of a saved file. Name one with -o.")
+        tables = [report._table(PairsFollowUp(pairs), pairs.records) for pairs in asked]
+        saved = [f"Saved {write(target, report, *tables)}" for target in targets]
+    else:
+        saved = [f"Saved {save(export, target)}" for target in targets]
     if "json" in given:
         return export.json().rstrip()
     if "apa" in given:

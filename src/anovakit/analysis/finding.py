@@ -119,6 +119,7 @@ class AtEachLevel:
     kind: Literal["simple_effects", "simple_interactions", "slopes", "trend"]
     variable: str
     records: Records
+    is_adjusted: bool = False  # across the rows, by Holm's method
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..aliases import Array
 from ..choice import reasons
 from ..choice.check import Check, not_run
 from ..choice.decision import Decision
@@ -16,7 +17,7 @@ from ..choice.random_slopes import Widening, widen
 from ..choice.structure import structure
 from ..engines.hypotheses import overall
 from ..engines.model import Model
-from ..followups.coefficients import coefficients
+from ..followups.coefficients import coefficients, column_vifs
 from ..followups.grid import grid
 from ..followups.influence import Diagnostics
 from ..followups.means import means
@@ -195,6 +196,21 @@ class Result:
     @cached_property
     def coefficients(self) -> Records:
         return coefficients(self.model, self.method)
+
+    @cached_property
+    def betas(self) -> Array:
+        """The standardized value of each coefficient, where it has one."""
+        terms = self.coefficients["term"]
+        plan = self.plan
+        if plan.is_generalised or plan.repeated or not (plan.terms and self.model.study.has_rows):
+            return np.full(len(terms), np.nan)
+        table = coefficients(self.model, self.method, "standardized")
+        by_term = dict(zip(table["term"], table["estimate"], strict=True))
+        return np.array([by_term.get(term, np.nan) for term in terms])
+
+    @cached_property
+    def column_vifs(self) -> Array:
+        return column_vifs(self.model)
 
     @cached_property
     def goodness(self) -> dict[str, float]:

@@ -14,7 +14,7 @@ from numpy.random import RandomState
 from ..errors import one_of
 
 ExampleName: TypeAlias = Literal[
-    "toxin", "grapes", "teaching", "diets", "recall", "therapy", "field", "machines", "waiting"
+    "toxin", "grapes", "teaching", "diets", "recall", "therapy", "field", "machines", "waiting", "survey"
 ]
 
 _SEED = 3
@@ -107,6 +107,17 @@ def _waiting(rng: RandomState) -> pd.DataFrame:
     return table.assign(minutes=minutes.round(1))
 
 
+def _survey(rng: RandomState) -> pd.DataFrame:
+    people = 180
+    sex = rng.choice(["female", "male"], people, p=[0.7, 0.3])
+    career = rng.randint(0, 3, people)
+    stress, support = rng.normal(3, 0.7, (2, people)).clip(1, 5).round(2)
+    burnout = 3.2 - 0.25 * career + (stress - 3) * (0.4 - 0.3 * (support - 3)) - 0.2 * (support - 3)
+    burnout = (burnout + rng.normal(0, 0.5, people)).clip(1, 5).round(2)
+    stages = pd.Categorical.from_codes(career, pd.Index(["junior", "middle", "senior"]))
+    return pd.DataFrame({"sex": sex, "career": stages, "stress": stress, "support": support, "burnout": burnout})
+
+
 _EXAMPLES: dict[ExampleName, Callable[[RandomState], pd.DataFrame]] = {
     "toxin": _toxin,
     "grapes": _grapes,
@@ -117,6 +128,7 @@ _EXAMPLES: dict[ExampleName, Callable[[RandomState], pd.DataFrame]] = {
     "field": _field,
     "machines": _machines,
     "waiting": _waiting,
+    "survey": _survey,
 }
 
 
@@ -135,6 +147,7 @@ def example(name: ExampleName) -> pd.DataFrame:
             field     split plot         "harvest ~ irrigation * variety + (1|block/irrigation)"
             machines  unequal variances  "length ~ machine"
             waiting   skewed             "minutes ~ clinic"
+            survey    moderation         "burnout ~ stress * support"
 
     Returns:
         A new pandas DataFrame, with the same values on every call.

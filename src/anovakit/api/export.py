@@ -38,7 +38,7 @@ def _json_value(value: object) -> object:
     return value if value is None or isinstance(value, str | int) else label(value)
 
 
-def _json_rows(frame: pd.DataFrame) -> JsonRows:
+def json_rows(frame: pd.DataFrame) -> JsonRows:
     return [{str(name): _json_value(value) for name, value in row.items()} for row in frame.to_dict("records")]
 
 
@@ -73,24 +73,27 @@ class Export:
     def _document(self, most_rows: int = _IN_FILES, pictures: Pictures = Pictures()) -> Document:  # noqa: B008
         return compose(self.result, self.wording, most_rows, pictures, self.asked)
 
-    def _main_picture(self) -> Picture | None:
+    def main_picture(self, for_paper: bool = False) -> Picture | None:
         from .pictures import main_picture
 
-        return main_picture(self.result, self.wording)
+        return main_picture(self.result, self.wording, for_paper)
 
     def _both_pictures(self) -> Pictures:
         from ..plot import canvas, diagnostics
 
         if self.result.diagnostics is None:
-            return Pictures(self._main_picture())
+            return Pictures(self.main_picture())
         figure = diagnostics.draw(residual_chart(self.result.model.study, self.result.diagnostics), self.wording)
-        return Pictures(self._main_picture(), Picture(self.wording.line("figure.diagnostics"), canvas.png(figure)))
+        return Pictures(self.main_picture(), Picture(self.wording.line("figure.diagnostics"), canvas.png(figure)))
+
+    def illustrated(self) -> Document:
+        return self._document(pictures=self._both_pictures())
 
     def screen(self) -> str:
         return text.for_terminal(text.render(self._document(_ON_SCREEN)))
 
     def notebook(self) -> str:
-        return html.fragment(self._document(_ON_SCREEN, Pictures(self._main_picture())))
+        return html.fragment(self._document(_ON_SCREEN, Pictures(self.main_picture())), folds=True)
 
     def text(self) -> str:
         return text.render(self._document()) + "\n"
@@ -109,7 +112,7 @@ class Export:
         optional("docx", "python-docx", "Saving a Word file")
         from ..render import word
 
-        return word.render(self._document(pictures=self._both_pictures()))
+        return word.render(self.illustrated())
 
     def r(self) -> str:
         result = self.result
@@ -142,13 +145,13 @@ class Export:
             "sensitivity": result.sensitivity.frame(),
             "variance_components": result.variance_components.frame(),
         }
-        return {name: _json_rows(frame) for name, frame in frames.items()}
+        return {name: json_rows(frame) for name, frame in frames.items()}
 
     def dictionary(self) -> dict[str, object]:
         result = self.result
         tables = self._tables()
         follow_ups = [
-            {"kind": kind, "of": of, "by": list(records.keys), "rows": _json_rows(records.frame())}
+            {"kind": kind, "of": of, "by": list(records.keys), "rows": json_rows(records.frame())}
             for kind, of, records in map(_json_follow_up, shown_follow_ups(result, self.asked))
         ]
         return {
@@ -168,14 +171,17 @@ class Export:
     def json(self) -> str:
         return json.dumps(self.dictionary(), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
-    def workbook(self) -> bytes:
-        from ..render import excel
-
+    def sheets(self) -> dict[str, JsonRows]:
         tables = self._tables()
         follow_ups = map(_json_follow_up, shown_follow_ups(self.result, self.asked))
         for number, (kind, of, records) in enumerate(follow_ups, 1):
-            tables[f"{number} {kind} {of}"] = _json_rows(records.frame())
-        return excel.render(self._document(most_rows=1), tables)  # the sheets hold the tables
+            tables[f"{number} {kind} {of}"] = json_rows(records.frame())
+        return tables
+
+    def workbook(self) -> bytes:
+        from ..render import excel
+
+        return excel.render(self._document(most_rows=1), self.sheets())  # the sheets hold the tables
 
 
 FORMATS: dict[str, Callable[[Export], str | bytes]] = {

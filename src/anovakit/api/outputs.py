@@ -1,14 +1,18 @@
 """The methods of `Report` that give text and files."""
 
 from pathlib import Path
+from typing import Literal, TypeAlias, get_args
 
 from ..aliases import FilePath
 from ..analysis.result import Result
-from ..document.paper import methods_paragraph, results_paragraphs
+from ..document.paper import SizeName, methods_paragraph, results_paragraphs
 from ..document.wording import Wording
+from ..errors import one_of
 from ..followups.lookup import term_named
 from . import saving
 from .export import Export
+
+Style: TypeAlias = Literal["report", "manuscript"]
 
 
 class Outputs:
@@ -26,11 +30,12 @@ class Outputs:
     def _repr_html_(self) -> str:
         return self._export.notebook()
 
-    def apa(self, term: str | None = None) -> str:
+    def apa(self, term: str | None = None, effect_size: SizeName | None = None) -> str:
         """The results as APA 7 sentences.
 
         Args:
             term: such as "group:time"; by default every term.
+            effect_size: "eta2_partial", "eta2_generalized" or "omega2"; by default that of the test.
 
         Returns:
             A paragraph for each term.
@@ -39,8 +44,9 @@ class Outputs:
         >>> "F(3, 15) = 26.09, p < .001" in ak.anova("y ~ group", ak.example("toxin")).apa()
         True
         """
+        one_of("effect size", effect_size or "omega2", get_args(SizeName))
         terms = None if term is None else [term_named(self._result.plan, term)]
-        return "\n\n".join(map(str, results_paragraphs(self._result, self._wording, terms)))
+        return "\n\n".join(map(str, results_paragraphs(self._result, self._wording, terms, effect_size)))
 
     def methods(self) -> str:
         """Text for a methods section.
@@ -120,11 +126,12 @@ class Outputs:
         """
         return self._export.r()
 
-    def save(self, path: FilePath) -> Path:
+    def save(self, path: FilePath, style: Style = "report") -> Path:
         """Write the report to a file, whole or not at all, and never over the file that the data came from.
 
         Args:
             path: its suffix picks the format: .html, .docx, .md, .tex, .xlsx, .json, .txt or .R.
+            style: "report", as it prints; or "manuscript": method, results, tables, the figure and an appendix.
 
         Returns:
             The path.
@@ -133,4 +140,9 @@ class Outputs:
         >>> ak.anova("y ~ group", ak.example("toxin")).save("toxin.md").name
         'toxin.md'
         """
+        one_of("style", style, get_args(Style))
+        if style == "manuscript":
+            from .writing import write
+
+            return write(path, self)
         return saving.save(self._export, saving.destination(path, self._source))

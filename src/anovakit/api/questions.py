@@ -1,25 +1,42 @@
 """The methods of `Report` that ask the fitted model a further question."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Literal
 
 import pandas as pd
 
 from ..aliases import Data, Label, Names
+from ..analysis.finding import AtEachLevel, PairsFollowUp, Regions
 from ..analysis.result import Result
+from ..document import asked
+from ..document.wording import Wording
 from ..followups import coefficients, contrasts, influence, letters, means, pairs, simple_effects, slopes
 from ..followups.coefficients import CoefficientCoding, MatrixCoding, Reference
 from ..followups.contrasts import ContrastAdjustment, Scores, Weights
 from ..followups.grid import At, Grid, grid
 from ..followups.johnson_neyman import johnson_neyman
+from ..followups.lookup import resolve
 from ..followups.multiplicity import AdjustOver, Alternative, Question
 from ..followups.pair_sizes import PairEffect
 from ..followups.pairs import ProcedureName
+from ..followups.records import Records
+from ..formula.terms import spell
 from ..io.read import as_frame
+from .table import Table, Telling
 
 
 class Questions:
     _result: Result
+    _source: str | None
+    _wording: Wording
+
+    def _table(self, answer: asked.Answer, records: Records) -> Table:
+        about = answer, self._result, self._wording
+        telling = Telling(
+            self._wording, partial(asked.typeset, *about), partial(asked.paragraphs, *about), self._source
+        )
+        return Table.of(records.frame(), telling)
 
     def _grid(self, factor: Names, by: Names, at: At = None, every: bool = False) -> Grid:
         return grid(self._result.model.design, factor, by, at, every)
@@ -37,7 +54,7 @@ class Questions:
         margin: float | None = None,
         effect: PairEffect = "d",
         adjust_over: AdjustOver = "by",
-    ) -> pd.DataFrame:
+    ) -> Table:
         """Differences between levels, with the errors of the report's test.
 
         Args:
@@ -67,7 +84,8 @@ class Questions:
         result = self._result
         question = Question(ratio, alternative, margin, adjust_over)
         where = self._grid(factor, by, at)
-        return pairs.posthoc(result.model, result.method, where, method, control, question, effect).records.frame()
+        compared = pairs.posthoc(result.model, result.method, where, method, control, question, effect)
+        return self._table(PairsFollowUp(compared), compared.records)
 
     def means(
         self,
@@ -78,7 +96,7 @@ class Questions:
         at: At = None,
         null: float | None = None,
         alternative: Alternative = "two-sided",
-    ) -> pd.DataFrame:
+    ) -> Table:
         """Marginal means: equal weights over the other factors, and covariates at their means.
 
         Args:
@@ -98,9 +116,9 @@ class Questions:
         """
         result = self._result
         where = self._grid(factors, by, at, every=True)
-        return means.means(
-            result.model, result.method, where, back_transform, null, Question(alternative=alternative)
-        ).frame()
+        question = Question(alternative=alternative)
+        records = means.means(result.model, result.method, where, back_transform, null, question)
+        return self._table(asked.Means(records, back_transform, null, question), records)
 
     def contrast(
         self,
@@ -114,7 +132,7 @@ class Questions:
         alternative: Alternative = "two-sided",
         margin: float | None = None,
         adjust_over: AdjustOver = "by",
-    ) -> pd.DataFrame:
+    ) -> Table:
         """Test weighted sums of means.
 
         Args:
@@ -135,13 +153,14 @@ class Questions:
         """
         result = self._result
         question = Question(ratio, alternative, margin, adjust_over)
-        return contrasts.contrast(
-            result.model, result.method, self._grid(factor, by, at), weights, adjust, question
-        ).frame()
+        where = self._grid(factor, by, at)
+        records = contrasts.contrast(result.model, result.method, where, weights, adjust, question)
+        answer = asked.Estimates("contrast", spell(where.varied), records, question.adjustment(adjust), question)
+        return self._table(answer, records)
 
     def simple_effects(
         self, factor: Names, by: Names = None, *, at: At = None, adjust_over: AdjustOver = "by"
-    ) -> pd.DataFrame:
+    ) -> Table:
         """The test of one factor at each level of others.
 
         Args:
@@ -158,13 +177,16 @@ class Questions:
         >>> report.simple_effects("method", by="gender").df1.tolist()
         [2.0, 2.0]
         """
-        return simple_effects.simple_effects(
-            self._result.model, self._result.method, self._grid(factor, by, at), adjust_over
-        ).frame()
+        where = self._grid(factor, by, at)
+        records = simple_effects.simple_effects(self._result.model, self._result.method, where, adjust_over)
+        kind: Literal["simple_effects", "simple_interactions"] = "simple_effects"
+        if len(where.varied) > 1:
+            kind = "simple_interactions"
+        return self._table(AtEachLevel(kind, spell(where.varied), records, adjust_over == "all"), records)
 
     def trend(
         self, factor: Names = None, by: Names = None, scores: Scores = None, adjust: ContrastAdjustment = "none"
-    ) -> pd.DataFrame:
+    ) -> Table:
         """Orthogonal polynomial contrasts along a factor.
 
         Args:
@@ -182,11 +204,11 @@ class Questions:
         >>> report.trend("day").contrast.tolist()
         ['linear', 'quadratic', 'cubic']
         """
-        return contrasts.trend(self._result.model, self._result.method, self._grid(factor, by), scores, adjust).frame()
+        where = self._grid(factor, by)
+        records = contrasts.trend(self._result.model, self._result.method, where, scores, adjust)
+        return self._table(asked.Estimates("trend", spell(where.varied), records, adjust), records)
 
-    def slopes(
-        self, covariate: str | None = None, by: Names = None, pairs: bool = False, *, at: At = None
-    ) -> pd.DataFrame:
+    def slopes(self, covariate: str | None = None, by: Names = None, pairs: bool = False, *, at: At = None) -> Table:
         """A covariate's slope, at its mean, in each group.
 
         Args:
@@ -203,9 +225,13 @@ class Questions:
         >>> ak.regress("yield ~ clusters", ak.example("grapes")).slopes().slope.round(4).tolist()
         [0.0514]
         """
-        return slopes.slopes(self._result.model, self._result.method, covariate, by, pairs, at).frame()
+        name = slopes.covariate_or_only(self._result.model, covariate)
+        records = slopes.slopes(self._result.model, self._result.method, name, by, pairs, at)
+        if pairs:
+            return self._table(asked.Estimates("slope_pair", name, records, records["method"][0]), records)
+        return self._table(AtEachLevel("slopes", name, records), records)
 
-    def johnson_neyman(self, effect: str, by: str) -> pd.DataFrame:
+    def johnson_neyman(self, effect: str, by: str) -> Table:
         """Where along a moderator an effect is significant.
 
         Args:
@@ -221,9 +247,13 @@ class Questions:
         >>> ak.anova("after ~ diet * before", two).johnson_neyman("diet", by="before").columns.tolist()
         ['low', 'high', 'significant', 'sign']
         """
-        return johnson_neyman(self._result.model, self._result.method, effect, by).frame()
+        model = self._result.model
+        records = johnson_neyman(model, self._result.method, effect, by)
+        variables = (*model.plan.factors, *model.study.covariates.means)
+        effect, by = (resolve("variable", name, variables) for name in (effect, by))
+        return self._table(Regions(effect, by, records), records)
 
-    def letters(self, factor: Names = None, by: Names = None, method: ProcedureName = "auto") -> pd.DataFrame:
+    def letters(self, factor: Names = None, by: Names = None, method: ProcedureName = "auto") -> Table:
         """Means with letters: levels that share a letter do not differ significantly.
 
         Args:
@@ -237,7 +267,8 @@ class Questions:
         >>> ak.anova("y ~ group", ak.example("toxin")).letters().letters.tolist()
         ['c', 'b', 'a', 'b']
         """
-        return letters.letters(self._result.model, self._result.method, self._grid(factor, by), method).frame()
+        records = letters.letters(self._result.model, self._result.method, self._grid(factor, by), method)
+        return self._table(asked.Means(records), records)
 
     def predict(self, data: Data) -> pd.DataFrame:
         """The model's mean for new rows, on the scale of the formula's outcome.
@@ -281,7 +312,7 @@ class Questions:
         """
         return coefficients.vif(self._result.model).frame()
 
-    def coefficients_as(self, coding: CoefficientCoding, reference: Reference = None) -> pd.DataFrame:
+    def coefficients_as(self, coding: CoefficientCoding, reference: Reference = None) -> Table:
         """The coefficients in another coding.
 
         Args:
@@ -296,7 +327,9 @@ class Questions:
         >>> report.coefficients_as("treatment", reference="T1").estimate.round(2).tolist()
         [23.0, -10.0, 9.83, -2.0]
         """
-        return coefficients.coefficients(self._result.model, self._result.method, coding, reference).frame()
+        records = coefficients.coefficients(self._result.model, self._result.method, coding, reference)
+        tests = Records({**records.columns, "statistic": records["t"]})
+        return self._table(asked.Estimates("coefficient", "", tests), records)
 
     def design_matrix(
         self, coding: MatrixCoding | Literal["means"] = "treatment", reference: Reference = None

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from io import BytesIO
+from itertools import count
 from typing import Literal, NamedTuple, TypeAlias
 
 GLUE = "\u00a0"  # a space at which no line may break, as in "p = .03"
@@ -91,6 +93,15 @@ class Table:
 class Picture:
     caption: str
     png: bytes
+    file: str = ""  # where it is stored, for a format that cannot hold it
+
+    @property
+    def inches(self) -> float:
+        """Its width."""
+        from PIL import Image  # which matplotlib, that drew it, depends on
+
+        with Image.open(BytesIO(self.png)) as image:
+            return float(image.width / image.info["dpi"][0])
 
 
 Block: TypeAlias = Heading | Paragraph | Bullets | Table | Picture
@@ -111,3 +122,15 @@ class Document:
     title: str
     blocks: tuple[Block, ...]
     captions: Captions
+
+    def numbered(self) -> "Document":
+        """With "Table 1." and "Figure 1." in the titles, for a format that does not number them itself."""
+        tables, figures = count(1), count(1)
+        blocks = []
+        for block in self.blocks:
+            if isinstance(block, Table):
+                block = replace(block, title=f"{self.captions.table} {next(tables)}. {block.title}".strip())
+            elif isinstance(block, Picture):
+                block = replace(block, caption=f"{self.captions.figure} {next(figures)}. {block.caption}".strip())
+            blocks.append(block)
+        return replace(self, blocks=tuple(blocks))

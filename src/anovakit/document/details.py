@@ -22,11 +22,14 @@ def descriptives(setter: Typesetter, result: Result) -> Table:
         groups = [message("cell.levels", cell=part.cell(i)) for part in (first, *others) for i in range(len(part))]
         records = Records({"group": column(groups), **stacked([part.columns for part in (first, *others)])})
     shown, cut = setter.cut(records, "descriptives")
+    measures = ["mean", "sd", "se", "median"]
+    if setter.wording.is_for_paper:
+        measures = ["mean", "sd", "median"] if result.method.compares == "ranks" else ["mean", "sd"]
     places = places_for(*(scale / 2 for scale in or_else(records["sd"], records["mean"])))
     columns = [
         *([setter.labels("head.group", shown["group"])] if others else setter.keys(shown)),
         setter.numbers("head.n", shown["n"], degrees),
-        *(setter.amounts(f"head.{name}", shown[name], places) for name in ("mean", "sd", "se", "median")),
+        *(setter.amounts(f"head.{name}", shown[name], places) for name in measures),
         setter.intervals(shown, places),
     ]
     notes = []
@@ -65,7 +68,7 @@ def classical(setter: Typesetter, result: Result) -> Table:
         return [row.get(name, nan) for row in rows]
 
     columns = [
-        setter.labels("head.term", values("term")),
+        setter.terms(values("term")),
         setter.amounts("head.ss", values("ss"), places),
         setter.numbers("head.df", values("df"), degrees),
         setter.amounts("head.ms", values("ms"), places),
@@ -81,7 +84,7 @@ def effect_sizes(setter: Typesetter, result: Result) -> Table:
     limits = [_size_limits(row) if result.outline.has_own_sizes else "" for row in rows]
     words = [message(f"magnitude.{word}") if isinstance(word, str) else "" for word in sizes["magnitude"]]
     columns = [
-        setter.labels("head.term", sizes["term"]),
+        setter.terms(sizes["term"]),
         *(setter.numbers(f"size.{name}", sizes[name], _share3) for name in _SHARES),
         setter.numbers("head.f", sizes["cohens_f"]),
         setter.figures("head.size_interval", limits),
@@ -104,7 +107,9 @@ def _size_limits(row: Row) -> str:
 
 def checks(setter: Typesetter, result: Result) -> Table:
     table = result.assumptions
-    parts = [message(f"part.{check.of}") if isinstance(check.of, str) else check.term for check in result.checks]
+    parts = [
+        message(f"part.{check.of}") if isinstance(check.of, str) else setter.term(check.term) for check in result.checks
+    ]
     df = [", ".join(filter(None, map(degrees, pair))) for pair in zip(table["df1"], table["df2"], strict=True)]
     columns = [
         setter.labels("head.check", [message(f"check.{name}") for name in table["check"]]),
@@ -121,7 +126,7 @@ def checks(setter: Typesetter, result: Result) -> Table:
 def sphericity(setter: Typesetter, result: Result) -> Table:
     table = result.sphericity
     columns = [
-        setter.labels("head.term", table["term"]),
+        setter.terms(table["term"]),
         setter.numbers("head.W", table["W"], _share3),
         setter.numbers("head.mauchly_p", table["p"], p_value),
     ]
@@ -137,7 +142,7 @@ def sensitivity(setter: Typesetter, result: Result) -> Table:
     rows = [(finding.term, other) for finding in in_doubt for other in finding.alternatives()][: setter.most_rows]
     tests = [other.test for _, other in rows]
     columns = [
-        setter.labels("head.term", [spell(term) for term, _ in rows]),
+        setter.terms([spell(term) for term, _ in rows]),
         setter.labels("head.analysis", [message(f"analysis.{other.name}") for _, other in rows]),
         setter.numbers("head.statistic", [test.statistic for test in tests]),
         setter.numbers("head.df1", [test.df1 for test in tests], degrees),

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..analysis.finding import MOST_CENTRES, AtEachLevel, Centres, FollowUp, PairsFollowUp, Regions
 from ..analysis.result import Result
+from ..followups.multiplicity import Question
 from ..followups.records import Records, Row
 from ..message import Level, Message, message
 from .numbers import places_for
@@ -23,6 +24,16 @@ def about_follow_up(follow_up: FollowUp, result: Result) -> list[Message]:
     if follow_up.kind == "trend":
         return _trends(follow_up, result)
     return _at_each_level(follow_up, result)
+
+
+def about_question(question: Question) -> list[Message]:
+    """How a test differs from the usual two-sided one of no difference."""
+    sentences = [message("asked.one_sided", greater=question.side > 0)] if question.side else []
+    if question.margin is not None:
+        sentences.append(message("asked.inferiority" if question.side else "asked.equivalence", margin=question.margin))
+    if question.adjust_over == "all":
+        sentences.append(message("asked.over_all"))
+    return sentences
 
 
 def about_pairs(follow_up: PairsFollowUp, result: Result) -> list[Message]:
@@ -57,7 +68,7 @@ def _clearest_pairs(tested: Records, follow_up: PairsFollowUp, result: Result) -
     clearest = different.take(np.sort(different["p"].argsort(kind="stable")[:_MOST_LISTED]))
     places = places_for(*tested["se"])
     compares = "ranks" if pairs.errors.compares == "ranks" else "means"
-    outcome = _outcome(follow_up, result)
+    outcome = compared_outcome(follow_up, result)
     sentences = [message("pairs.by", procedure=procedure, by=list(tested.keys))] if tested.keys else []
     for cell, rows in groupby(clearest.rows(), lambda row: row["cell"]):
         parts = [message(f"pair.{_kind(follow_up)}", **_told_from_higher(row, places)) for row in rows]
@@ -76,7 +87,7 @@ def _kind(follow_up: PairsFollowUp) -> str:
     return {"ratios": "events"}.get(follow_up.pairs.errors.compares, follow_up.pairs.errors.compares)
 
 
-def _outcome(follow_up: PairsFollowUp, result: Result) -> str | Message:
+def compared_outcome(follow_up: PairsFollowUp, result: Result) -> str | Message:
     if result.plan.is_generalised:
         return message(f"measure.{result.plan.family}")
     return (follow_up.pairs.question.ratio and result.outline.untransformed) or result.plan.outcome
@@ -86,7 +97,7 @@ def t_or_z(row: Row) -> Message:
     return message("test.z" if isnan(row["df"]) else "test.t", **row)
 
 
-def _is_first_higher(row: Row) -> bool:
+def is_first_higher(row: Row) -> bool:
     """The size's sign is the test's, which a median difference's need not be."""
     return bool((row["statistic"] if isnan(row["effect_size"]) else row["effect_size"]) > 0)
 
@@ -94,7 +105,7 @@ def _is_first_higher(row: Row) -> bool:
 def _told_from_higher(row: Row, places: int) -> dict[str, object]:
     numbers = np.array([row["estimate"], row["ci_low"], row["ci_high"]])
     higher, lower = row["a"], row["b"]
-    if not _is_first_higher(row):
+    if not is_first_higher(row):
         higher, lower = lower, higher
         numbers = (1 / numbers if row["scale"] == "ratio" else -numbers)[[0, 2, 1]]
     facts = dict(zip(("difference", "low", "high"), numbers, strict=True))
@@ -122,10 +133,10 @@ def _only_pair(row: Row, follow_up: PairsFollowUp, result: Result) -> Message:
     facts = _told_from_higher(row, places_for(row["se"]))
     test = t_or_z({**row, "statistic": abs(row["statistic"])})
     statistics = message(f"only_pair.{_kind(follow_up)}", test=test, **facts)
-    higher, lower = (row["a"], row["b"]) if _is_first_higher(row) else (row["b"], row["a"])
+    higher, lower = (row["a"], row["b"]) if is_first_higher(row) else (row["b"], row["a"])
     sides = {"higher": _side(follow_up.centres, row, higher), "lower": _side(follow_up.centres, row, lower)}
     key = "only_pair" if row["p"] < result.outline.alpha else "only_pair.neutral"
-    sentence = message(key, outcome=_outcome(follow_up, result), statistics=statistics, **sides)
+    sentence = message(key, outcome=compared_outcome(follow_up, result), statistics=statistics, **sides)
     return within(row, sentence)
 
 
@@ -164,9 +175,11 @@ def _at_each_level(follow_up: AtEachLevel, result: Result) -> list[Message]:
     parts = []
     for row in known.head(_MOST_LISTED).rows():
         if follow_up.kind == "slopes":
-            parts.append(message("slopes.part", test=t_or_z(row), places=places_for(row["se"]), **row))
+            key = "slopes.part" if row["cell"] else "slopes.only"
+            parts.append(message(key, test=t_or_z(row), places=places_for(row["se"]), **row))
         else:
             test = message(f"test.{result.method.statistic}", **row)
+            test = message("asked.adjusted_p", **row) if follow_up.is_adjusted else test
             significance = verdict(row["p"] < result.outline.alpha)
             parts.append(message("simple_effects.part", verdict=significance, cell=row["cell"], test=test))
     sentences = (

@@ -11,6 +11,7 @@ from .numbers import fixed, places_for
 Language: TypeAlias = Literal["en", "ko"]
 
 _LONG_NUMBER = 9  # characters
+_PLAIN_WORD = re.compile(r"[a-z]{3,}\b")
 _WORD = re.compile(r"[^\W\d][\w.]*(?![\w.(])")  # in an expression, a name that is no function's
 
 
@@ -25,6 +26,11 @@ class Naming:
         if variable in self.labels or not self.labels or "(" not in variable:
             return self.labels.get(variable, variable)
         return _WORD.sub(lambda word: self.labels.get(word[0], word[0]), variable)
+
+    def opening(self, text: str) -> str:
+        """A label that opens a sentence gets a capital, unless it is spelt like pH. A column keeps its case."""
+        is_prose = text in self.labels.values() and _PLAIN_WORD.match(text)
+        return text[0].upper() + text[1:] if is_prose else text
 
     def level(self, factor: str, value: object) -> str:
         return self.levels.get(factor, {}).get(label(value)) or shown(value)

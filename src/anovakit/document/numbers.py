@@ -4,6 +4,7 @@ from math import floor, isfinite, isnan, log10
 
 _MOST_PLACES = 7  # past this, and from 1e13 on, an exponent is easier to read
 _LARGEST_PLAIN = 1e13
+_GROUPED = 10_000
 _ROUNDING = 1e-6  # of the largest scale in a table: what is smaller may as well print as 0
 _SMALLEST_P = 0.001
 
@@ -16,6 +17,12 @@ def fixed(value: float, places: int = 2) -> str:
     if value and (places > _MOST_PLACES or abs(value) >= _LARGEST_PLAIN):
         return f"{value:.3e}"
     return f"{value:z.{min(places, _MOST_PLACES)}f}"
+
+
+def amount(value: float, places: int = 2) -> str:
+    """A quantity in the data's units, with separators from five digits on, so that a year has none."""
+    text = fixed(value, places)
+    return f"{value:,.{places}f}" if _GROUPED <= abs(value) < _LARGEST_PLAIN and "e" not in text else text
 
 
 def places_for(*scales: float) -> int:
@@ -74,4 +81,4 @@ def percent(fraction: float) -> str:
 
 
 def interval(low: float, high: float, places: int = 2) -> str:
-    return "" if isnan(low) else f"[{fixed(low, places)}, {fixed(high, places)}]"
+    return "" if isnan(low) else f"[{amount(low, places)}, {amount(high, places)}]"

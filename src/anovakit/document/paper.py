@@ -1,13 +1,17 @@
 """Text for a paper: the results in APA 7 style, and a methods paragraph. Neither holds advice to the analyst."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
+from math import isnan, nan
 from platform import python_version
+from typing import Literal, TypeAlias
 
 from .. import __version__
-from ..analysis.finding import PairsFollowUp
+from ..analysis.finding import Finding, PairsFollowUp, Size
 from ..analysis.result import Result
-from ..formula.terms import Term
+from ..errors import AnovakitError
+from ..formula.terms import Term, spell
 from ..message import message
 from .blocks import Text
 from .follow_up_sentences import about_follow_up
@@ -15,24 +19,44 @@ from .overview import design_name, read_back
 from .sentences import about_df, about_term, about_whole_model
 from .wording import Wording
 
+SizeName: TypeAlias = Literal["eta2_partial", "eta2_generalized", "omega2"]
 
-def results_paragraphs(result: Result, wording: Wording, terms: Sequence[Term] | None = None) -> list[Text]:
+
+def results_paragraphs(
+    result: Result,
+    wording: Wording,
+    terms: Sequence[Term] | None = None,
+    size: SizeName | None = None,
+    names_test: bool = True,
+) -> list[Text]:
     """A paragraph for each of the terms; before those, the cautions and for all terms the test."""
     opening = [caution for caution in result.cautions if caution.for_paper]
-    if terms is None:
+    if terms is None and names_test:  # which a methods section has done already
         opening += [note for note in result.notes if note.key == "event"]
         fallbacks = [decision for decision in result.decisions if decision.key.startswith("chosen.fallback")]
         opening += fallbacks or [message("used", method=result.method_title)]
-        opening += [*about_df(result, wording), *about_whole_model(result)]
+        opening += about_df(result, wording)
+    if terms is None:
+        opening += about_whole_model(result)
     paragraphs = [opening] if opening else []
     for finding in result.findings:
         if terms is not None and set(terms).isdisjoint(finding.terms):
             continue
-        sentences = about_term(finding, result)
+        sentences = about_term(_with_size(finding, result, size) if size else finding, result)
         for follow_up in finding.follow_ups:
             sentences += about_follow_up(follow_up, result)
         paragraphs.append(sentences)
     return [wording.text(*sentences, advise=False) for sentences in paragraphs]
+
+
+def _with_size(finding: Finding, result: Result, name: SizeName) -> Finding:
+    if finding.size.name == name or isnan(finding.test.p):
+        return finding
+    table = result.effect_sizes
+    values = table[name][table["term"] == spell(finding.terms[0])]
+    if result.method.compares != "means" or len(finding.terms) > 1 or isnan(values[0]):
+        raise AnovakitError(f'The test of `{spell(finding.term)}` has no "{name}". Leave `effect_size=` out.')
+    return replace(finding, size=Size(name, values[0], nan, nan, False))
 
 
 def methods_paragraph(result: Result, wording: Wording) -> Text:
@@ -40,14 +64,15 @@ def methods_paragraph(result: Result, wording: Wording) -> Text:
     sentences = [message("methods.design", design=design_name(result.plan), alpha=outline.alpha), read_back(outline)]
     sentences += [note for note in result.notes if note.for_paper]
     if ran := dict.fromkeys(check.name for check in result.checks if check.ran):
-        sentences.append(message("methods.checks", checks=[message(f"check.{name}") for name in ran]))
+        sentences.append(message("methods.checks", checks=[message(f"methods.check.{name}") for name in ran]))
     sentences += [
         message("methods.independence", assumed=result.independence),
         *result.decisions,
         *about_df(result, wording),
     ]
     follow_ups = [follow_up for finding in result.findings for follow_up in finding.follow_ups]
-    if procedures := dict.fromkeys(item.pairs.procedure for item in follow_ups if isinstance(item, PairsFollowUp)):
+    compared = [item.pairs for item in follow_ups if isinstance(item, PairsFollowUp)]
+    if procedures := dict.fromkeys(pairs.procedure for pairs in compared if len(outline.levels[pairs.varied[0]]) > 2):
         sentences.append(message("methods.pairs", procedures=[message(f"procedure.{name}") for name in procedures]))
     packages = [f"{package} {version(package)}" for package in outline.packages]
     sentences.append(message("methods.software", version=__version__, python=python_version(), packages=packages))

@@ -1,10 +1,13 @@
 """Findings to messages: which of the catalogue's sentences tells each one, and to how many places."""
 
 from dataclasses import replace
-from math import isnan
+from math import isclose, isnan
+
+import numpy as np
 
 from ..analysis.finding import Centres, Curve, Difference, Finding, Point, Ratio, Side, Size, Slope, Test
 from ..analysis.result import Result
+from ..formula.terms import spell
 from ..message import Cell, Message, message
 from .numbers import places_for, share_places
 from .wording import Wording
@@ -83,7 +86,7 @@ def _direction(finding: Finding, result: Result) -> list[Message]:
     scope = "here" if finding.held else "overall" if finding.is_qualified else "plain"
     if isinstance(estimate, Slope):
         key = f"slope.{scope}" if finding.significant else "slope.neutral"
-        return [message(key, rises=estimate.value > 0, slope=amount("b", estimate))]
+        return [message(key, rises=estimate.value > 0, slope=_slope(estimate, finding, result))]
     if isinstance(estimate, Ratio):
         family = result.plan.family
         key = f"ratio_a_unit.{family}" if finding.significant else "ratio_a_unit.neutral"
@@ -99,6 +102,24 @@ def _direction(finding: Finding, result: Result) -> list[Message]:
             else _difference(estimate, finding, result.plan.outcome, scope)
         )
     return [listed(finding.centres)] if finding.centres else []
+
+
+def _slope(slope: Slope, finding: Finding, result: Result) -> Message:
+    """With its t and β, where it is a coefficient of the regression."""
+    b = amount("b", slope)
+    if not result.plan.reads_as_regression or finding.test.kind != "F" or finding.held or result.plan.is_mixed_model:
+        return b
+    table = result.coefficients
+    for position in np.flatnonzero(table["term"] == spell(finding.terms[0])):
+        (row,) = table.take(np.array([position])).rows()
+        beta = result.betas[position]
+        if (
+            isclose(row["estimate"], slope.value)
+            and isclose(row["p"], finding.test.p, rel_tol=1e-6)
+            and not isnan(beta)
+        ):
+            return message("slope.standardized", slope=b, t=row["t"], df=row["df"], beta=beta)
+    return b
 
 
 def amount(name: str, estimate: Slope) -> Message:

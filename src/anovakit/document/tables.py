@@ -9,6 +9,7 @@ from ..analysis.result import Result
 from ..followups.records import Records
 from ..message import Message, message
 from .blocks import Table
+from .follow_up_sentences import about_question
 from .numbers import degrees, fixed, places_for, share
 from .sentences import at_means
 from .typesetting import Column, Typesetter, or_else
@@ -33,26 +34,37 @@ def _test_columns(setter: Typesetter, result: Result, tests: Records) -> list[Co
 
 def tests(setter: Typesetter, result: Result) -> Table:
     key = result.method_title.key
-    columns = [setter.labels("head.term", result.table["term"]), *_test_columns(setter, result, result.table)]
+    columns = [setter.terms(result.table["term"]), *_test_columns(setter, result, result.table)]
     notes = [message(f"{key}.{part}") for part in ("df", "note") if setter.wording.knows(f"{key}.{part}")]
+    if setter.wording.is_for_paper:
+        title = message("table.tests", outcome=result.plan.outcome)
+        return setter.table(title, columns, message("used", method=result.method_title), *notes)
     return setter.table(message(f"{key}.title"), columns, *notes)
 
 
 def coefficients(setter: Typesetter, result: Result) -> Table:
-    shown, cut = setter.cut(result.coefficients, "coefficients")
+    vifs = result.column_vifs
+    if np.count_nonzero(vifs > 0) < 2:  # one predictor has nothing to be collinear with
+        vifs = np.full(len(vifs), np.nan)
+    records = Records({**result.coefficients.columns, "beta": result.betas, "vif": vifs})
+    shown, cut = setter.cut(records, "coefficients")
     places = [places_for(scale) for scale in or_else(shown["se"], shown["estimate"])]
     columns = [
-        setter.labels("head.term", shown["term"]),
+        setter.labels("head.term", setter.coefficient_names(result, shown["term"])),
         setter.estimates("head.b", shown["estimate"], places),
         setter.amounts("head.se", shown["se"], places),
+        setter.numbers("head.standardized", shown["beta"], share),
         setter.numbers("head.t" if np.isfinite(shown["df"]).any() else "head.z", shown["t"]),
         setter.numbers("head.df", shown["df"], degrees),
         setter.p_values(shown["p"]),
         setter.intervals(shown, places),
+        setter.numbers("head.inflation", shown["vif"]),
     ]
     notes = [message(f"table.coefficients.{result.plan.family}")] if result.plan.is_generalised else []
     if result.plan.factors:
         notes.append(message("table.coefficients.note" if result.plan.formula.intercept else "table.coefficients.free"))
+    if result.plan.covariates and np.isfinite(result.betas).any() and any(len(term) > 1 for term in result.plan.terms):
+        notes.append(message("table.coefficients.refit"))
     return setter.table(message("table.coefficients"), columns, *notes, *cut)
 
 
@@ -65,7 +77,7 @@ def variance_components(setter: Typesetter, result: Result) -> Table:
     effects = [message("cell.correlated", **row) if row["with_effect"] else row["effect"] for row in shown.rows()]
     largest = max(shown.take(shown["with_effect"] == "").rows(), key=lambda row: row["variance"])
     columns = [
-        setter.labels("head.group", shown["group"]),
+        setter.labels("head.group", map(setter.term, shown["group"])),
         setter.labels("head.effect", effects),
         setter.numbers("head.n", shown["n"], degrees),
         setter.amounts("head.variance", shown["variance"], places_for(largest["variance"] / 10)),
@@ -75,7 +87,7 @@ def variance_components(setter: Typesetter, result: Result) -> Table:
     return setter.table(message("table.components"), columns, note)
 
 
-def means(setter: Typesetter, result: Result, records: Records) -> Table:
+def means(setter: Typesetter, result: Result, records: Records, back_transformed: bool = True) -> Table:
     shown, cut = setter.cut(records, "means(...)")
     places = places_for(*records["se"])
     columns = [
@@ -85,15 +97,21 @@ def means(setter: Typesetter, result: Result, records: Records) -> Table:
         setter.numbers("head.df", shown["df"], degrees),
         setter.intervals(shown, places),
     ]
+    if "p" in shown.columns:
+        columns += [setter.numbers("head.statistic", shown["statistic"]), setter.p_values(shown["p"])]
     outline = result.outline
-    factor = list(records.keys)[-1]
-    title = message(
-        f"table.means.{result.plan.family}", outcome=outline.untransformed or result.plan.outcome, factor=factor
-    )
-    notes = [message("table.means.note")] if len(result.plan.factors) > 1 else []
-    if outline.covariate_means:
-        notes.append(message("table.means.adjusted", point=at_means(outline.covariate_means)))
-    if outline.untransformed and not result.plan.is_generalised:
+    is_back = bool(outline.untransformed and back_transformed)
+    factors = message("factors", names=list(records.keys))
+    outcome = outline.untransformed if is_back else result.plan.outcome
+    key = f"table.means.{result.plan.family if back_transformed else 'gaussian'}" if records.keys else "table.mean"
+    title = message(key, outcome=outcome, factor=factors)
+    notes = [message("table.means.note")] if set(result.plan.factors) - set(records.keys) else []
+    if point := {name: mean for name, mean in outline.covariate_means.items() if name not in records.keys}:
+        notes.append(message("table.means.adjusted", point=at_means(point)))
+    if "letters" in shown.columns:
+        columns.append(setter.labels("head.letters", shown["letters"]))
+        notes.append(message("table.letters"))
+    if is_back and not result.plan.is_generalised:
         notes.append(message("table.means.back", outcome=result.plan.outcome))
     return setter.table(title, columns, *notes, *cut)
 
@@ -104,6 +122,7 @@ def pairs(setter: Typesetter, result: Result, follow_up: PairsFollowUp) -> Table
     shown, cut = setter.cut(records, "posthoc(...)")
     places = places_for(*or_else(records["se"], records["estimate"]))
     is_of_means = compared.errors.compares == "means"
+    size = f"head.size.{compared.errors.pair_style}" if compared.effect == "d" else f"size.{compared.effect}"
     columns = [
         *setter.keys(shown),
         setter.labels("head.a", shown["a"]),
@@ -114,16 +133,16 @@ def pairs(setter: Typesetter, result: Result, follow_up: PairsFollowUp) -> Table
         setter.numbers("head.df", shown["df"], degrees),
         setter.p_values(shown["p"]),
         setter.intervals(shown, places),
-        setter.numbers(
-            f"head.size.{compared.errors.pair_style}", shown["effect_size"], fixed if is_of_means else share
-        ),
+        setter.numbers(size, shown["effect_size"], fixed if is_of_means else share),
+        *equivalence(setter, shown),
     ]
-    notes = [
-        message("table.pairs.by", procedure=message(f"procedure.{compared.procedure}")),
-    ]
+    are_single = len({records.cell(i) for i in range(len(shown))}) == len(records)  # so that nothing is adjusted
+    is_adjusted = not are_single or compared.question.adjust_over == "all"
+    notes = [message("table.pairs.by", procedure=message(f"procedure.{compared.procedure}"))] if is_adjusted else []
+    notes += about_question(compared.question)
     if result.plan.is_generalised:
         notes.append(message(f"table.ratios.{result.plan.family}" if compared.question.ratio else "table.pairs.events"))
-    else:
+    elif compared.effect == "d":
         notes.append(message(f"table.pairs.{compared.errors.pair_style}"))
     if is_of_means and compared.procedure in _STEPWISE:
         notes.append(message("table.pairs.stepwise"))
@@ -136,9 +155,16 @@ def pairs(setter: Typesetter, result: Result, follow_up: PairsFollowUp) -> Table
     if (records["se"] == 0).any():
         notes.append(message("pairs.constant", count=int((records["se"] == 0).sum())))
     title = message(
-        "table.pairs.within" if records.keys else "table.pairs", factors=compared.varied, by=[*records.keys]
+        "table.pairs.within" if records.keys else "table.pairs",
+        factors=compared.varied,
+        by=[*records.keys],
+        outcome=result.plan.outcome,
     )
     return setter.table(title, columns, *notes, *cut)
+
+
+def equivalence(setter: Typesetter, records: Records) -> list[Column]:
+    return [setter.p_values(records["p_equivalence"], "head.p_margin")] if "p_equivalence" in records.columns else []
 
 
 def follow_up(setter: Typesetter, result: Result, item: FollowUp) -> Table:
@@ -147,14 +173,14 @@ def follow_up(setter: Typesetter, result: Result, item: FollowUp) -> Table:
     if isinstance(item, Regions):
         return _regions(setter, item)
     shown, cut = setter.cut(item.records, f"{item.kind}(...)")
-    notes = [message("table.unadjusted")]
+    notes = [message("asked.holm" if item.is_adjusted else "table.unadjusted")] if len(item.records) > 1 else []
     if item.kind.startswith("simple"):
         results = _test_columns(setter, result, shown)
     elif item.kind == "slopes":
-        results = _estimate_columns(setter, shown, "slope")
+        results = estimate_columns(setter, shown, "slope")
     else:
         degrees_of = setter.labels("head.trend", [message(f"degree.{degree}") for degree in shown["contrast"]])
-        results = [degrees_of, *_estimate_columns(setter, shown, "estimate")]
+        results = [degrees_of, *estimate_columns(setter, shown, "estimate")]
         notes.insert(0, message("table.trend.note", scores=shown["scores"][0], outcome=result.plan.outcome))
     return setter.table(_title(item), [*setter.keys(shown), *results], *notes, *cut)
 
@@ -173,10 +199,10 @@ def _regions(setter: Typesetter, item: Regions) -> Table:
 
 def _title(item: AtEachLevel) -> Message:
     key = f"table.{item.kind}.within" if item.records.keys else f"table.{item.kind}"
-    return message(key, variable=item.variable, by=list(item.records.keys))
+    return message(key, variable=message("term", term=item.variable), by=list(item.records.keys))
 
 
-def _estimate_columns(setter: Typesetter, records: Records, name: str) -> list[Column]:
+def estimate_columns(setter: Typesetter, records: Records, name: str) -> list[Column]:
     places = places_for(*records["se"])
     return [
         setter.estimates(f"head.{name}", records[name], places),

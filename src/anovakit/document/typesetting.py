@@ -1,16 +1,22 @@
 """Columns of numbers to a table of text."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import isnan
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..followups.records import Records
 from ..io.columns import label
-from ..message import Message, message
+from ..message import Level, Message, message
 from .blocks import Table, Text
-from .numbers import fixed, interval, p_value
+from .numbers import amount, fixed, interval, p_value
 from .wording import Wording
+
+if TYPE_CHECKING:
+    from ..analysis.result import Result
+
+_BETWEEN_VARIABLES = re.compile(r":(?![^\[]*\])")  # a colon, but none inside a level's brackets
 
 Places = int | Sequence[int]  # for the whole column, or for each row
 
@@ -45,9 +51,34 @@ class Typesetter:
         """A column for each factor that the rows are about."""
         naming = self.wording.naming
         return [
-            Column(Text.plain(naming.name(name)), [naming.level(name, level) for level in levels], False)
+            Column(
+                Text.plain(naming.opening(naming.name(name))), [naming.level(name, level) for level in levels], False
+            )
             for name, levels in records.keys.items()
         ]
+
+    def terms(self, values: Iterable[object]) -> Column:
+        """The model's terms, spelt `a:b`, under their labels."""
+        return self.labels("head.term", [self.term(value) if isinstance(value, str) else value for value in values])
+
+    def term(self, spelt: str) -> str:
+        naming = self.wording.naming
+        parts = [spelt] if spelt in naming.labels else _BETWEEN_VARIABLES.split(spelt)
+        return " × ".join(naming.opening(naming.name(part)) for part in parts)
+
+    def coefficient_names(self, result: "Result", terms: Iterable[str] | None = None) -> list[str]:
+        """`arm[b]:age` as "arm = b × age", under their labels."""
+        known = {"Intercept": self.wording.line("cell.intercept")}
+        for name in result.plan.factors:
+            for value in result.outline.levels[name]:
+                known[f"{name}[{label(value)}]"] = self.wording.line(
+                    "named_level", factor=name, level=Level(name, value)
+                )
+        names = []
+        for term in result.coefficients["term"] if terms is None else terms:
+            parts = [term] if term in known else _BETWEEN_VARIABLES.split(term)
+            names.append(" × ".join(known.get(part) or self.wording.naming.name(part) for part in parts))
+        return names
 
     def figures(self, head: str, cells: Iterable[str]) -> Column:
         """Numbers that are formatted already."""
@@ -58,7 +89,7 @@ class Typesetter:
 
     def amounts(self, head: str, values: Iterable[float], places: Places) -> Column:
         values = list(values)
-        return self.figures(head, map(fixed, values, _each(places, len(values))))
+        return self.figures(head, map(amount, values, _each(places, len(values))))
 
     def estimates(self, head: str, values: Iterable[float], places: Places) -> Column:
         """Amounts that say so where they cannot be estimated."""
@@ -76,7 +107,8 @@ class Typesetter:
         """A column with nothing in it is left out."""
         heads, cells, numeric = zip(*(column for column in columns if any(column.cells)), strict=True)
         rows = tuple(zip(*cells, strict=True))
-        return Table(str(self.wording.text(title)), heads, rows, numeric, self.wording.text(*notes))
+        said = [note for note in notes if self.wording.line(note.key, **note.facts)]  # a paper leaves some out
+        return Table(str(self.wording.text(title)), heads, rows, numeric, self.wording.text(*said))
 
     def cut(self, records: Records, source: str) -> tuple[Records, list[Message]]:
         """The rows that are shown, and a note on where the others are."""

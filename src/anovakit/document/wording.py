@@ -13,11 +13,12 @@ space at which no line may break. Facts are never searched for such marks, so a 
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from functools import cache
 from importlib import import_module
 from itertools import chain
 from string import Formatter
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from ..design.scores import names_a_scale
@@ -25,7 +26,7 @@ from ..io.quantities import looks_like_quantity
 from ..message import Level, Message, message
 from .blocks import GLUE, Captions, Run, Text
 from .naming import Naming, shown
-from .numbers import degrees, fixed, p_relation, percent, share
+from .numbers import amount, degrees, fixed, p_relation, percent, share
 
 _MARKED = re.compile(r"\*(.+?)\*|<sub>(.+?)</sub>")
 _NUMBER = re.compile(r"-?\d+\.?\d*")
@@ -56,29 +57,47 @@ def parse(template: str) -> tuple[Run | _Gap, ...]:
     return tuple(pieces)
 
 
+@cache
+def _catalogue(language: str) -> ModuleType:
+    return import_module(f".messages.{language}", __package__)
+
+
+@cache
+def _sentences(language: str, is_for_paper: bool) -> Mapping[str, str]:
+    entries: dict[str, str] = _catalogue(language).SENTENCES
+    if not is_for_paper:
+        return entries
+    return {key: entries.get(f"{key}.paper", template) for key, template in entries.items()}
+
+
 class Wording:
     """Words the messages of one report."""
 
-    def __init__(self, alpha: float = 0.05, naming: Naming | None = None) -> None:
+    def __init__(self, alpha: float = 0.05, naming: Naming | None = None, is_for_paper: bool = False) -> None:
         self.alpha = alpha
         self.naming = naming or Naming()
         self.language = self.naming.language
-        catalogue = import_module(f".messages.{self.language}", __package__)
-        self._sentences: Mapping[str, str] = catalogue.SENTENCES
-        self._agree: Callable[[object, list[str], str], str] = catalogue.agree
+        self.is_for_paper = is_for_paper
+        self._sentences = _sentences(self.language, is_for_paper)
 
-    def __reduce__(self) -> tuple[type, tuple[float, Naming]]:
+    @property
+    def for_paper(self) -> "Wording":
+        """The same without advice to the analyst, and with the entries `<key>.paper`."""
+        return Wording(self.alpha, self.naming, True)
+
+    def __reduce__(self) -> tuple[type, tuple[float, Naming, bool]]:
         """A pickle need not hold the catalogue."""
-        return Wording, (self.alpha, self.naming)
+        return Wording, (self.alpha, self.naming, self.is_for_paper)
 
     def knows(self, key: str) -> bool:
         return key in self._sentences
 
     def text(self, *messages: Message, advise: bool = True) -> Text:
         """The sentences in a row, each followed by its advice to the analyst unless the text is for a paper."""
-        versions = self._for_analyst if advise else self._for_paper
+        if not (advise or self.is_for_paper):
+            return self.for_paper.text(*messages)
         runs: list[Run] = []
-        for sentence in chain.from_iterable(map(versions, messages)):
+        for sentence in messages if self.is_for_paper else chain.from_iterable(map(self._for_analyst, messages)):
             if runs:
                 runs.append(Run(" "))
             runs += self._runs(sentence)
@@ -89,10 +108,6 @@ class Wording:
             return [sentence, sentence.advice]
         advice = f"{sentence.key}.advice"
         return [sentence, Message(advice, sentence.facts)] if self.knows(advice) else [sentence]
-
-    def _for_paper(self, sentence: Message) -> list[Message]:
-        version = f"{sentence.key}.paper"
-        return [Message(version, sentence.facts) if self.knows(version) else sentence]
 
     def line(self, key: str, /, **facts: object) -> str:
         """A heading, a title or a label, as plain text."""
@@ -110,12 +125,15 @@ class Wording:
                 continue
             if piece.style.startswith("?"):
                 before = "".join(run.text for run in runs)
-                runs.append(Run(self._agree(sentence.facts[piece.fact], piece.style[1:].split("/"), before)))
+                agree = _catalogue(self.language).agree
+                runs.append(Run(agree(sentence.facts[piece.fact], piece.style[1:].split("/"), before)))
                 continue
             filled = self._filled(piece, sentence.facts)
-            if piece.capital and filled and filled[0].style != "name":
-                first = filled[0].text
-                filled[0] = filled[0]._replace(text=first[:1].upper() + first[1:])
+            if not filled and runs and runs[-1].text.endswith(" "):  # such as the place of an overall mean
+                runs[-1] = runs[-1]._replace(text=runs[-1].text[:-1])
+            if piece.capital and filled:
+                first, style = filled[0]
+                filled[0] = Run(self.naming.opening(first) if style == "name" else first[:1].upper() + first[1:], style)
             runs += filled
         return runs
 
@@ -148,6 +166,8 @@ class Wording:
             return self._runs(value)
         if style.startswith("as."):  # a name with a value, worded by another entry
             return self._runs(message(style.removeprefix("as."), name=value[0], value=value[1]))
+        if style == "spelt":  # a term as `a:b`
+            return self._styled(value.split(":"), "term", facts)
         if style == "term":
             return list(self._joined(list(value), "", "times", len(value), facts))
         if style == "cell":
@@ -165,7 +185,7 @@ class Wording:
             case "count":
                 return f"{len(value) if isinstance(value, Sized) else value:,}"
             case "amount":  # in the outcome's units, to the message's `places`
-                return fixed(value, facts["places"])
+                return amount(value, facts["places"])
             case "share_amount":
                 return share(value, facts["places"])
             case "df":

@@ -195,17 +195,32 @@ def _centred(design: Design) -> Array:
     return design.matrix - np.outer(design.ones, design.ones @ design.matrix) / design.study.n
 
 
-@nan_where_undefined
-def vif(model: Model) -> Records:
-    """Fox and Monette's (1992) generalised variance inflation factor of each between term."""
+def _correlation_roots(model: Model) -> tuple[Design, list[int], Array, Array]:
+    """The treatment design, its columns but the intercept, a root of their correlations R, and its inverse."""
     design = treatment_design(model)
     kept = [j for j in design.kept if design.coding.terms[j]]
     centred = _centred(design)[:, kept]
-    root = r_factor(centred / np.linalg.norm(centred, axis=0))  # root' root is the columns' correlation R
+    root = r_factor(centred / np.linalg.norm(centred, axis=0))  # root' root is R
     if len(root) == len(kept) and np.abs(root.diagonal()).min(initial=1) > _COLLINEAR:
-        inverse = linalg.solve_triangular(root, np.eye(len(kept)))
-    else:
-        inverse = np.full((len(kept), len(kept)), np.nan)
+        return design, kept, root, linalg.solve_triangular(root, np.eye(len(kept)))
+    return design, kept, root, np.full((len(kept), len(kept)), np.nan)
+
+
+@nan_where_undefined
+def column_vifs(model: Model) -> Array:
+    """The diagonal of R's inverse, in the order of `coefficients`; NaN for the intercept."""
+    columns = _columns(model, "treatment")
+    values = np.full(len(columns.names), np.nan)
+    if model.plan.terms and not model.plan.repeated:
+        _, kept, _, inverse = _correlation_roots(model)
+        values[kept] = np.square(inverse).sum(axis=1)
+    return values[columns.order]
+
+
+@nan_where_undefined
+def vif(model: Model) -> Records:
+    """Fox and Monette's (1992) generalised variance inflation factor of each between term."""
+    design, kept, root, inverse = _correlation_roots(model)
     rows = []
     for term in model.plan.coded_terms:
         own = [design.coding.terms[j] == term for j in kept]

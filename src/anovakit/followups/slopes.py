@@ -18,7 +18,7 @@ def slopes(
     model: Model, method: Method, covariate: str | None, by: Names, pairs: bool = False, at: At = None
 ) -> Records:
     plan = model.plan
-    name = _covariate_named(model, covariate)
+    name = covariate_or_only(model, covariate)
     own_terms = [term for term in plan.terms if name in _numeric_columns(model, term)]
     modelled = tuple(factor for factor in plan.factors if any(factor in term for term in own_terms))
     if by is None:
@@ -48,7 +48,7 @@ def slopes(
     return where.of_each_level(families, [{"slope": part.pop("estimate"), **part} for part in parts])
 
 
-def _covariate_named(model: Model, name: str | None) -> str:
+def covariate_or_only(model: Model, name: str | None) -> str:
     valid = tuple(model.study.covariates.means)
     if name is not None:
         return covariate_named(model.study, name)

@@ -5,13 +5,15 @@ import re
 from collections.abc import Mapping, Sequence
 
 from openpyxl import Workbook
+from openpyxl.drawing.image import Image
 from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.worksheet import Worksheet
 
-from ..document.blocks import Bullets, Document, Heading, Paragraph, printable
+from ..document.blocks import Bullets, Document, Heading, Paragraph, Picture, printable
 
 _NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\']")
 _LONGEST_TITLE = 28  # Excel's 31, less room for the number that tells two alike titles apart
+_PIXELS_AN_INCH = 96
 _MEASURED_ROWS = 100
 _NARROWEST, _WIDEST = 13, 110  # characters
 
@@ -38,16 +40,23 @@ def render(document: Document, tables: Mapping[str, Sequence[Mapping[str, object
             page = book.create_sheet(_NOT_IN_TITLES.sub("_", printable(name))[:_LONGEST_TITLE])
             _fill(page, [list(rows[0]), *(list(row.values()) for row in rows)])
 
-    lines = [document.title]
+    lines = [document.title] if document.title else []
     for block in document.blocks:
         if isinstance(block, Bullets):
             lines += map(str, block.items)
         elif isinstance(block, Heading | Paragraph):
             lines.append(str(block.text))
     page = book.create_sheet("report")
-    _fill(page, [[line] for line in lines])
+    _fill(page, [[line] for line in lines or [""]])
     for (cell,) in page.iter_rows():
         cell.alignment = Alignment(wrap_text=True, vertical="top")
+    for number, picture in enumerate((block for block in document.blocks if isinstance(block, Picture)), 1):
+        page = book.create_sheet(f"{document.captions.figure} {number}")
+        _fill(page, [[picture.caption]])
+        image = Image(io.BytesIO(picture.png))
+        scale = _PIXELS_AN_INCH * picture.inches / image.width
+        image.width, image.height = scale * image.width, scale * image.height
+        page.add_image(image, "A2")
     buffer = io.BytesIO()
     book.save(buffer)
     return buffer.getvalue()

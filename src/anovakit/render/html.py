@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from html import escape
+from itertools import pairwise
 
 from ..document.blocks import Block, Bullets, Document, Heading, Paragraph, Picture, Table, Text, printable
 
@@ -10,6 +11,8 @@ _STYLE = """
 .anovakit h1{font-size:1.45em;line-height:1.25;margin:.4em 0}
 .anovakit h2{font-size:1.15em;margin:1.7em 0 .5em;padding-bottom:.15em;border-bottom:1px solid #8885}
 .anovakit p,.anovakit li{margin:.5em 0}
+.anovakit summary{cursor:pointer;display:list-item;margin:.6em 0}
+.anovakit summary h2{display:inline;border:0}
 .anovakit ul{padding-left:1.3em}
 .anovakit .caution{border-left:4px solid #e69f00;background:#e69f0022;padding:.5em .8em}
 .anovakit .scroll{overflow-x:auto;margin-top:1.2em}
@@ -33,7 +36,6 @@ _PAGE = """<!DOCTYPE html>
 </body></html>
 """
 _TAGS = {"plain": "{}", "italic": "<i>{}</i>", "subscript": "<sub>{}</sub>"}
-_PNG_WIDTH = slice(16, 20)  # where a PNG file's header holds its width in pixels
 
 
 def _plain(text: str) -> str:
@@ -62,7 +64,7 @@ def _table(table: Table) -> str:
 
 
 def _picture(picture: Picture) -> str:
-    width = int.from_bytes(picture.png[_PNG_WIDTH]) * 2 // 3  # drawn at 150 dots an inch, shown at 100
+    width = round(100 * picture.inches)
     source = f"data:image/png;base64,{b64encode(picture.png).decode()}"
     image = f'<img alt="{escape(printable(picture.caption))}" width="{width}" src="{source}">'
     return f"<figure>{image}<figcaption>{_plain(picture.caption)}</figcaption></figure>"
@@ -84,14 +86,23 @@ def _block(block: Block) -> str:
             return _picture(block)
 
 
-def fragment(document: Document) -> str:
-    blocks = "\n".join(map(_block, document.blocks))
-    return (
-        f'<div class="anovakit tex2jax_ignore mathjax_ignore"><style>{_STYLE}</style>\n'
-        f"<h1>{_plain(document.title)}</h1>\n{blocks}\n</div>"
-    )
+def _folded(blocks: tuple[Block, ...]) -> str:
+    """Each section after the first opens on a click."""
+    starts = [position for position, block in enumerate(blocks) if isinstance(block, Heading)][1:]
+    parts = [*map(_block, blocks[: starts[0] if starts else None])]
+    for start, end in pairwise([*starts, len(blocks)]):
+        heading, *content = map(_block, blocks[start:end])
+        parts += [f"<details><summary>{heading}</summary>", *content, "</details>"]
+    return "\n".join(parts)
+
+
+def fragment(document: Document, folds: bool = False) -> str:
+    blocks = _folded(document.blocks) if folds else "\n".join(map(_block, document.blocks))
+    title = f"<h1>{_plain(document.title)}</h1>\n" if document.title else ""
+    return f'<div class="anovakit tex2jax_ignore mathjax_ignore"><style>{_STYLE}</style>\n{title}{blocks}\n</div>'
 
 
 def render(document: Document) -> str:
-    title = escape(printable(document.title))
+    headings = (block.text for block in document.blocks if isinstance(block, Heading))
+    title = escape(printable(document.title or next(headings, document.captions.table)))
     return _PAGE.format(language=document.captions.language, title=title, body=fragment(document))

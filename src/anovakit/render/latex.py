@@ -2,7 +2,7 @@
 
 import re
 
-from ..document.blocks import Bullets, Captions, Document, Heading, Paragraph, Table, Text, printable
+from ..document.blocks import Bullets, Captions, Document, Heading, Paragraph, Picture, Table, Text, printable
 
 _GREEK = (  # from α on, in the order of Unicode. TeX has no command for omicron
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau "
@@ -14,6 +14,8 @@ _TEXT_COMMANDS = {
 }  # fmt: skip
 _MATH_COMMANDS = {
     "×": "times", "→": "to", "√": "surd", "∞": "infty", "±": "pm", "·": "cdot", "≤": "leq", "≥": "geq", "Δ": "Delta",
+    "Γ": "Gamma", "Θ": "Theta", "Λ": "Lambda", "Ξ": "Xi", "Π": "Pi", "Σ": "Sigma", "Φ": "Phi", "Ψ": "Psi", "Ω": "Omega",
+    "≈": "approx", "≠": "neq", "←": "leftarrow", "↑": "uparrow", "↓": "downarrow", "∆": "Delta", "∙": "cdot",
 }  # fmt: skip
 _ESCAPES = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},
@@ -21,7 +23,13 @@ _ESCAPES = {
     **{chr(ord("α") + i): "o" if name == "o" else f"$\\{name}$" for i, name in enumerate(_GREEK.split())},
     **{mark: f"\\text{name}{{}}" for mark, name in _TEXT_COMMANDS.items()},
     **{mark: f"$\\{name}$" for mark, name in _MATH_COMMANDS.items()},
+    **{mark: f"$^{{{plain}}}$" for mark, plain in zip("⁰¹³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "013456789+-n", strict=True)},
+    **{mark: f"$_{{{plain}}}$" for mark, plain in zip("₀₁₂₃₄₅₆₇₈₉₊₋", "0123456789+-", strict=True)},
     "²": "$^2$",
+    "′": "$'$",
+    "″": "$''$",
+    "♀": r"$\stackrel{\circ}{\scriptstyle+}$",
+    "♂": r"$\circ\!\!^\nearrow$",
     "−": "$-$",
     "--": "-{}-",
     "\ufffd": "?",
@@ -31,12 +39,13 @@ _MINUS = re.compile(r"(?<![\w.])-")  # in a column of numbers, a hyphen that is 
 _HANGUL = re.compile("[가-힣]")
 _STYLES = {"plain": "{}", "italic": "\\textit{{{}}}", "subscript": "\\textsubscript{{{}}}"}
 _UNBROKEN = 40  # rows of a table that stays on one page
+_TEXT_INCHES = 6.5
 _LINE = 104  # characters of a small table's line
 _NARROWEST = 10  # characters of a wrapped column
 _PAGE = r"""% For labels outside Western European letters, compile with XeLaTeX and choose a font with \setmainfont.
 \documentclass[11pt]{{article}}
 \usepackage[margin=2cm]{{geometry}}
-\usepackage{{iftex,booktabs,longtable,array}}
+\usepackage{{iftex,booktabs,longtable,array,graphicx}}
 \ifPDFTeX\usepackage[T1]{{fontenc}}\usepackage{{lmodern}}\else\usepackage{{fontspec}}\fi{hangul}
 \setlength{{\parindent}}{{0pt}}\setlength{{\parskip}}{{0.6em}}\setlength{{\emergencystretch}}{{3em}}
 \begin{{document}}
@@ -100,7 +109,7 @@ def _table(table: Table, captions: Captions) -> str:
 
 
 def fragment(document: Document) -> str:
-    parts = [f"\\section*{{{_plain(document.title)}}}"]
+    parts = [f"\\section*{{{_plain(document.title)}}}"] if document.title else []
     for block in document.blocks:
         match block:
             case Heading():
@@ -114,6 +123,9 @@ def fragment(document: Document) -> str:
                 parts.append("\n".join([r"\begin{itemize}", *items, r"\end{itemize}"]))
             case Table():
                 parts.append(_table(block, document.captions))
+            case Picture():
+                image = f"\\includegraphics[width={min(block.inches, _TEXT_INCHES):.1f}in]{{{block.file}}}"
+                parts.append(f"\\begin{{minipage}}{{\\linewidth}}{image}\\par {_plain(block.caption)}\\end{{minipage}}")
     return "\n\n".join(parts) + "\n"
 
 

@@ -1,8 +1,9 @@
 """GitHub-flavoured Markdown."""
 
 import re
+from base64 import b64encode
 
-from ..document.blocks import Bullets, Document, Heading, Paragraph, Table, Text, printable
+from ..document.blocks import Bullets, Document, Heading, Paragraph, Picture, Table, Text, printable
 
 # Marks that mean something anywhere, and those that would start a list.
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#]|^[-+](?= )|(?<=^\d)[.)](?= )")
@@ -28,7 +29,7 @@ def _table(table: Table) -> str:
 
 
 def render(document: Document) -> str:
-    parts = [f"# {_plain(document.title)}"]
+    parts = [f"# {_plain(document.title)}"] if document.title else []
     for block in document.blocks:
         match block:
             case Heading():
@@ -41,4 +42,7 @@ def render(document: Document) -> str:
                 parts.append("\n".join(f"- {_prose(item)}" for item in block.items))
             case Table():
                 parts.append(_table(block))
+            case Picture():
+                image = f"data:image/png;base64,{b64encode(block.png).decode()}"
+                parts += [f"![{_plain(block.caption)}]({image})", _plain(block.caption)]
     return "\n\n".join(parts) + "\n"

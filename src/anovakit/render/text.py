@@ -103,18 +103,18 @@ def _table(table: Table) -> str:
 
 def render(document: Document) -> str:
     title = _hanging(document.title)
-    parts = [f"{title}\n{'═' * max(map(_width, title.splitlines()))}"]
+    parts = [f"{title}\n{'═' * max(map(_width, title.splitlines()))}"] if title else []
     for block in document.blocks:
         match block:
             case Heading():
-                parts.append(f"\n{block.text}\n{'─' * _width(block.text)}")
+                parts.append(f"\n{printable(block.text)}\n{'─' * _width(block.text)}")
             case Paragraph():
                 parts.append(_hanging(block.text.glued, "! " if block.caution else ""))
             case Bullets():
                 parts.append("\n".join(_hanging(item.glued, "- ") for item in block.items))
             case Table():
                 parts.append(_table(block))
-    return "\n\n".join(parts)
+    return "\n\n".join(parts).lstrip("\n")
 
 
 _PLAIN = {"─": "-", "═": "=", "η": "eta", "ω": "omega", "ε": "eps", "χ": "chi", "α": "alpha", "β": "beta", "²": "2"}

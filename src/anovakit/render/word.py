@@ -4,6 +4,8 @@ python-docx is optional, so this module is imported only once it is known to be 
 """
 
 import io
+import re
+from datetime import UTC, datetime
 from itertools import count
 
 import docx
@@ -11,27 +13,29 @@ from docx.document import Document as WordFile
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement, parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Emu, Inches, Pt, RGBColor
 from docx.table import _Cell
 from docx.text.paragraph import Paragraph as WordParagraph
+from wcwidth import wcswidth
 
-from ..document.blocks import Bullets, Captions, Document, Heading, Paragraph, Picture, Table, Text, printable
+from ..document.blocks import GLUE, Bullets, Captions, Document, Heading, Paragraph, Picture, Table, Text, printable
 
 _TEXT_WIDTH = 6.5  # inches
 _TALLEST_PICTURE = 8  # inches
 _TABLE_STYLE = "Table Text"
 _FONT_SIZES = {"Normal": 11, "Heading 1": 14, "Heading 2": 12, _TABLE_STYLE: 9}
 _UNBROKEN = 15  # lines of a table that stays on one page
-# In characters: a column's padding, the most that its text counts for, and a table that fills the page's width.
-_PADDING = 4
-_WIDEST_COLUMN = 20
-_FULL_WIDTH = 60
+# In inches, at the size of a table's text:
+_CHARACTER = 0.066
+_PADDING = 0.17
+_ROOMY = 1.5  # how far a narrow table's columns are stretched
+_MINUS = re.compile(r"(?<![\w.)\]])-(?=\.?\d|∞)")  # Word breaks a line after a hyphen, but not after a minus
 
 
 def _prose(paragraph: WordParagraph, text: Text) -> None:
-    for run in text.printable_runs():
-        font = paragraph.add_run(run.text).font
+    for run in text.runs:
+        font = paragraph.add_run(_MINUS.sub("−", printable(run.text))).font
         if run.style == "italic":
             font.italic = True
         elif run.style == "subscript":
@@ -42,7 +46,7 @@ def _caption(file: WordFile, number: str, title: str) -> None:
     paragraph = file.add_paragraph()
     paragraph.paragraph_format.keep_with_next = True
     paragraph.paragraph_format.space_before = Pt(12)
-    paragraph.add_run(f"{number}\n").bold = True
+    paragraph.add_run(f"{number}\n" if title else number).bold = True
     paragraph.add_run(printable(title)).italic = True
 
 
@@ -51,15 +55,38 @@ def _rule(cell: _Cell, *edges: str) -> None:
     cell._tc.get_or_add_tcPr().append(parse_xml(f"<w:tcBorders {nsdecls('w')}>{lines}</w:tcBorders>"))
 
 
+def _inches(text: str) -> float:
+    return _PADDING + _CHARACTER * max(wcswidth(text), len(text))
+
+
+def _widths(table: Table) -> list[float]:
+    """A number gets its whole width. Text and heads share what is left, and wrap."""
+    least, most = [], []
+    for (head, *cells), numeric in zip(zip(*table.lines, strict=True), table.numeric, strict=True):
+        unbroken = [*head.split(), *(cells if numeric else " ".join(cells).split())]
+        least.append(max(map(_inches, unbroken), default=_PADDING))
+        most.append(max(map(_inches, (head, *cells))))
+    if sum(most) <= _TEXT_WIDTH:
+        return [width * min(_ROOMY, _TEXT_WIDTH / sum(most)) for width in most]
+    share = max(0, _TEXT_WIDTH - sum(least)) / max(sum(most) - sum(least), _CHARACTER)
+    return [low + share * (high - low) for low, high in zip(least, most, strict=True)]
+
+
 def _table(file: WordFile, table: Table, captions: Captions) -> None:
-    sizes = [_PADDING + min(max(map(len, cells)), _WIDEST_COLUMN) for cells in zip(*table.lines, strict=True)]
-    grid = file.add_table(rows=0, cols=len(sizes))
+    widths = _widths(table)
+    shrink = min(1, _TEXT_WIDTH / sum(widths))
+    grid = file.add_table(rows=0, cols=len(widths))
     grid.autofit = False
-    for column, size in zip(grid.columns, sizes, strict=True):
-        column.width = Inches(_TEXT_WIDTH * size / max(sum(sizes), _FULL_WIDTH))
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = Inches(width * shrink)
 
     style = file.styles[_TABLE_STYLE].style_id
-    lines = [table.header, *([Text.plain(cell) for cell in row] for row in table.rows)]
+    lines = [table.header]
+    for cells in table.rows:
+        glued = (
+            cell.replace(" ", GLUE) if numeric else cell for cell, numeric in zip(cells, table.numeric, strict=True)
+        )
+        lines.append(tuple(map(Text.plain, glued)))
     for position, line in enumerate(lines):
         is_head = position == 0
         is_last = position == len(lines) - 1
@@ -73,6 +100,9 @@ def _table(file: WordFile, table: Table, captions: Captions) -> None:
             if len(lines) <= _UNBROKEN and (table.note or not is_last):
                 paragraph.paragraph_format.keep_with_next = True
             _prose(paragraph, text)
+            if shrink < 1:
+                for run in paragraph.runs:
+                    run.font.size = Pt(int(2 * _FONT_SIZES[_TABLE_STYLE] * shrink**1.5) / 2)  # margins stay
             if is_head:
                 _rule(cell, "top", "bottom")
             elif is_last:
@@ -89,11 +119,15 @@ def _picture(file: WordFile, picture: Picture) -> None:
     shrink = min(1, _TEXT_WIDTH / shape.width.inches, _TALLEST_PICTURE / shape.height.inches)
     shape.width = Emu(int(shape.width * shrink))
     shape.height = Emu(int(shape.height * shrink))
+    shape._inline.docPr.set("descr", printable(picture.caption))  # the alt text
 
 
 def _blank() -> WordFile:
     file = docx.Document()
     file.core_properties.author = file.core_properties.comments = ""
+    file.core_properties.created = file.core_properties.modified = datetime.now(UTC)
+    for setting in file.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
+        setting.set(qn("w:val"), "15")  # Word 2013 and later; with less it opens in compatibility mode
     file.sections[0].left_margin = file.sections[0].right_margin = Inches(1)
     cells = file.styles.add_style(_TABLE_STYLE, WD_STYLE_TYPE.PARAGRAPH)
     cells.paragraph_format.space_before = cells.paragraph_format.space_after = Pt(2)
@@ -102,6 +136,7 @@ def _blank() -> WordFile:
         font = file.styles[name].font
         font.element.get_or_add_rPr()._remove_rFonts()  # the theme's fonts would win over a named one
         font.name = "Times New Roman"
+        font.element.rPr.rFonts.set(qn("w:eastAsia"), "Batang")
         font.size = Pt(size)
         font.color.rgb = RGBColor(0, 0, 0)
     return file
@@ -112,11 +147,12 @@ def render(document: Document) -> bytes:
     captions = document.captions
     table_numbers = count(1)
     figure_numbers = count(1)
-    file.add_heading(printable(document.title), 1)
+    if document.title:
+        file.add_heading(printable(document.title), 1)
     for block in document.blocks:
         match block:
             case Heading():
-                file.add_heading(block.text, 2)
+                file.add_heading(printable(block.text), 2 if document.title else 1)
             case Paragraph():
                 paragraph = file.add_paragraph()
                 if block.caution:
