@@ -4,6 +4,9 @@ from typing import TYPE_CHECKING
 
 from ..aliases import Label, Names
 from ..analysis import charts
+from ..analysis.chart_marks import Marking
+from ..analysis.chart_roles import assign_roles
+from ..analysis.chart_summaries import ErrorBars
 from ..analysis.residual_charts import residual_chart
 from ..analysis.result import Result
 from ..document.wording import Wording
@@ -27,9 +30,14 @@ class Figures:
         hue: str | None = None,
         panel: str | None = None,
         *,
+        kind: charts.Kind = "points",
+        error: ErrorBars = "ci",
         points: bool = True,
         letters: bool = False,
         brackets: bool = False,
+        stars: bool = False,
+        method: ProcedureName = "auto",
+        control: Label | None = None,
         at: At = None,
         ax: "Axes | None" = None,
     ) -> "Figure":
@@ -39,9 +47,15 @@ class Figures:
             x: the factor or covariate on the x axis.
             hue: a factor that is told by colour; or a moderator, at its mean and one SD to either side.
             panel: a factor that gets a panel for each level.
+            kind: "points", "bar", "box" or "violin".
+            error: "ci" for the model's means with their intervals; "se", "sd" or "within" (Cousineau-Morey
+                intervals) for the means of the data. With covariates or random terms, "se" is the model's.
             points: whether the data are drawn.
-            letters: whether the levels on the x axis get the letters of `letters`.
-            brackets: whether the pairs that differ get a bracket with their p.
+            letters: whether the levels get the letters of `letters`.
+            brackets: whether the pairs that differ get a bracket with their p. Colours are compared at each x if
+                `control` is one of them, or if x is a within-subject factor and `hue` is not.
+            stars: whether brackets show *, ** or *** in place of p.
+            method, control: as in `posthoc`. Like `stars`, they ask for brackets unless `letters` is set.
             at: values of covariates. Several values of one get a colour each.
             ax: matplotlib axes to draw on, for a figure of one panel.
 
@@ -55,10 +69,12 @@ class Figures:
 
         if letters and brackets:
             raise AnovakitError("Letters and brackets say the same thing. Choose one.")
-        annotation: charts.Annotation = "brackets" if brackets else None
+        marking = None
+        if letters or brackets or stars or method != "auto" or control is not None:
+            marking = Marking("letters" if letters else "stars" if stars else "brackets", method, control)
         model = self._result.model
-        roles = charts.assign_roles(model, x, hue, panel, at)
-        chart = charts.chart(model, self._result.method, roles, points, "letters" if letters else annotation)
+        roles = assign_roles(model, x, hue, panel, at)
+        chart = charts.chart(model, self._result.method, roles, points, marking, kind, error)
         return effects.draw(chart, self._wording, ax)
 
     def plot_diagnostics(self) -> "Figure":

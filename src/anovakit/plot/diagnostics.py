@@ -6,9 +6,8 @@ from matplotlib.figure import Figure
 
 from ..analysis.residual_charts import ResidualChart
 from ..document.wording import Wording
-from ..io.columns import label
 from . import canvas
-from .canvas import GREY, INK, Properties
+from .canvas import GREY, Properties
 
 
 def draw(chart: ResidualChart, wording: Wording) -> Figure:
@@ -32,7 +31,7 @@ def draw(chart: ResidualChart, wording: Wording) -> Figure:
     name(against_fitted, "against_fitted", "fitted", "residual")
 
     if chart.groups:
-        _boxes(spread, chart)
+        _boxes(spread, chart, wording)
         name(spread, "spread_by_group", "", "residual")
     else:
         spread.scatter(chart.fitted, np.sqrt(np.abs(chart.standardized)), **dots)
@@ -43,21 +42,23 @@ def draw(chart: ResidualChart, wording: Wording) -> Figure:
     influence.locator_params(axis="x", nbins=5)
     for row, x, y in chart.named:
         beside: Properties = {"xytext": (4, 0), "textcoords": "offset points", "fontsize": "small"}
-        influence.annotate(canvas.wrapped(row), (x, y), **beside, **canvas.as_typed())
+        influence.annotate(canvas.literal(canvas.wrapped(row)), (x, y), **beside, **canvas.as_typed())
     if chart.along_leverage:
         name(influence, "leverage", "leverage", "standardized")
     else:
         name(influence, "in_order", "position", "standardized")
-    return canvas.figure_of(quantiles)
+    figure = canvas.figure_of(quantiles)
+    canvas.remember_caption(figure, wording.line("figure.diagnostics"))
+    return figure
 
 
-def _boxes(axes: Axes, chart: ResidualChart) -> None:
-    names = [", ".join(label(level.value) for level in cell) for cell in chart.groups]
+def _boxes(axes: Axes, chart: ResidualChart, wording: Wording) -> None:
+    names = [", ".join(wording.naming.level(*level) for level in cell) for cell in chart.groups]
     axes.boxplot(
         list(chart.groups.values()),
         positions=range(len(names)),
         widths=0.55,
-        medianprops={"color": INK},
+        medianprops={"color": canvas.ink()},
         flierprops={"markersize": 3, "markeredgecolor": GREY},
         manage_ticks=False,
     )

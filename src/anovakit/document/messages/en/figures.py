@@ -1,9 +1,31 @@
 """The words in and under figures."""
 
 SENTENCES = {
-    "figure.caption": "{outcome} by {x}. {summary}.",
-    "figure.caption.data": "{outcome} by {x}. {summary}, over the data.",
-    "figure.caption.sample": "{outcome} by {x}. {summary}, over a random sample of the data.",
+    "figure.title": "{outcome} by {by:|and}.",
+    "figure.panel": "{cell:cell}",
+    "figure.summary": "{summary}.",
+    "figure.summary.data": "{summary}, over the data.",
+    "figure.summary.sample": "{summary}, over a random sample of the data.",
+    "figure.sampled": "The points are a random sample of the data.",
+    "figure.box": "Boxes show medians and quartiles; whiskers reach the last values within 1.5 interquartile ranges.",
+    "figure.violin": "Outlines show the density of the values.",
+    "figure.model_se": "Model means ±~1~SE",
+    "figure.se": "Means ±~1~SE",
+    "figure.sd": "Means ±~1~SD",
+    "figure.within": "Means with {confidence} within-subject confidence intervals (Cousineau-Morey)",
+    "figure.letters": "Levels of {factor} that share no letter differ ({procedure}, p~<~{alpha:alpha}).",
+    "figure.letters.control": (
+        "Levels of {factor} marked b differ from {control} ({procedure}, p~<~{alpha:alpha}); those marked a do not."
+    ),
+    "figure.brackets": "Brackets join levels of {factor} that differ ({procedure}, p~<~{alpha:alpha}).",
+    "figure.brackets.control": (
+        "Brackets mark levels of {factor} that differ from {control} ({procedure}, p~<~{alpha:alpha})."
+    ),
+    "figure.no_pair": "No two levels of {factor} differ at p~<~{alpha:alpha} ({procedure}).",
+    "figure.no_pair.control": "No level of {factor} differs from {control} at p~<~{alpha:alpha} ({procedure}).",
+    "figure.separately": "Comparisons are within each level of {fixed:|and}.",
+    "figure.stars": "{one}p~<~.05. {two}p~<~.01. {three}p~<~.001.",
+    "figure.dagger": "†p~<~{alpha:alpha}.",
     "figure.means": "Model means with {confidence} confidence intervals",
     "figure.lines": "Fitted lines with {confidence} confidence bands",
     "figure.medians": "Medians with quartiles",
@@ -27,7 +49,7 @@ SENTENCES = {
     "axis.difference.t": "Difference in {outcome}, with {confidence} CI",
     "axis.difference.dunn": "Difference in mean rank",
     "axis.difference.wilcoxon": "Difference in the median",
-    "axis.filled": "(filled: p < {alpha:g}, {procedure})",
+    "axis.filled": "(filled: p < {alpha:alpha}, {procedure})",
     "axis.n": "n",
     "axis.n_per_group": "n per group",
     "axis.power": "Power",
