@@ -92,6 +92,13 @@ def test_marks_stay_above_the_data_on_a_log_axis(kind, marks):
     assert all(text.get_parse_math() for text in [axes.yaxis.label, *axes.get_yticklabels()])
 
 
+def test_bars_of_an_ancova_are_its_adjusted_means():
+    report = ak.anova("after ~ diet + before", ak.example("diets"))
+    figure, means = report.plot(kind="bar", error="se"), report.means("diet")
+    close([bar.get_height() for bar in figure.axes[0].patches], means["mean"])
+    close(half_bars(figure), means["se"])
+
+
 def test_marks_show_on_a_dark_background(toxin):
     with matplotlib.style.context("dark_background"):
         (axes,) = toxin.plot(letters=True).axes

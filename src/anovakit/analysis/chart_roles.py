@@ -26,7 +26,9 @@ class Roles(NamedTuple):
         return next((name for name in self.points[0] if len({point[name] for point in self.points}) > 1), None)
 
 
-def assign_roles(model: Model, x: str | None, hue: str | None, panel: str | None, at: At = None) -> Roles:
+def assign_roles(
+    model: Model, x: str | None, hue: str | None, panel: str | None, at: At = None, prefer_factor: bool = False
+) -> Roles:
     plan = model.plan
     study = model.study
     numeric = tuple(study.covariates.means) if study.has_rows else ()
@@ -38,7 +40,7 @@ def assign_roles(model: Model, x: str | None, hue: str | None, panel: str | None
     free = [name for name in (*plan.within, *plan.foreground, *plan.factors) if name not in colours + panels]
     if x is not None:
         x = resolve("factor or covariate", tidy(x), plan.factors + numeric)
-    elif numeric and numeric[0] not in held[0] and not (plan.within and free):
+    elif numeric and numeric[0] not in held[0] and not ((plan.within or prefer_factor) and free):
         x = numeric[0]
     elif free:
         x = free[0]

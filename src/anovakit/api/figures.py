@@ -73,7 +73,8 @@ class Figures:
         if letters or brackets or stars or method != "auto" or control is not None:
             marking = Marking("letters" if letters else "stars" if stars else "brackets", method, control)
         model = self._result.model
-        roles = assign_roles(model, x, hue, panel, at)
+        is_about_levels = marking is not None or (kind, error) != ("points", "ci")
+        roles = assign_roles(model, x, hue, panel, at, prefer_factor=is_about_levels)
         chart = charts.chart(model, self._result.method, roles, points, marking, kind, error)
         return effects.draw(chart, self._wording, ax)
 

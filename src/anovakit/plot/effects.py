@@ -101,7 +101,8 @@ def _draw_panel(axes: Axes, chart: Chart, panel: Panel) -> list[Artist]:
         is_plain = chart.kind == "points"
         if is_plain:
             joined = count > 1 or chart.x_is_within
-            _points(axes, series, offset, chart.x_is_within, width, look, drawn)
+            aside = 0.4 * width if drawn >= _MANY and not joined else 0  # a crowd stands beside its mean
+            _points(axes, series, offset - aside, chart.x_is_within, width, look, drawn)
             centres = look if joined else look | {"color": canvas.ink()}
             handles.append(_centres(axes, series.estimate, offset, joined, centres, drawn >= _MANY))
             continue
