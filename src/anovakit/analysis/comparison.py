@@ -18,7 +18,7 @@ _INSIDE = 1e-8  # a column of length 1 lies in the larger model when its project
 
 def compare(smaller: Result, larger: Result, name: str) -> dict[str, float]:
     """`name` is the method, which a mixed model does not need."""
-    _refuse_unlike(smaller, larger)
+    refuse_unlike(smaller, larger)
     if smaller.plan.family != larger.plan.family:
         raise AnovakitError("The two models are of different families. Give both the same `family=`.")
     if _as_typed(smaller) != _as_typed(larger):
@@ -85,7 +85,7 @@ def _given_order(study: Study) -> Array:
     return np.arange(study.n) if study.order is None else study.order.argsort()
 
 
-def _refuse_unlike(smaller: Result, larger: Result) -> None:
+def refuse_unlike(smaller: Result, larger: Result) -> None:
     one, two = (result.model.study for result in (smaller, larger))
     rows_one = one.require_rows("Comparing models").take(_given_order(one))
     rows_two = two.require_rows("Comparing models").take(_given_order(two))

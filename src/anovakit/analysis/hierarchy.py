@@ -9,7 +9,7 @@ from scipy import special
 
 from ..errors import AnovakitError
 from ..numerics import quotient
-from .comparison import _refuse_unlike, compare
+from .comparison import compare, refuse_unlike
 from .finding import Test
 from .result import Result
 
@@ -44,7 +44,7 @@ def _first(result: Result) -> Step:
 
 
 def _next(previous: Result, result: Result) -> Step:
-    _refuse_unlike(previous, result)
+    refuse_unlike(previous, result)
     try:
         added = compare(previous, result, "classical")
     except AnovakitError:  # not nested

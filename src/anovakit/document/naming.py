@@ -27,10 +27,10 @@ class Naming:
             return self.labels.get(variable, variable)
         return _WORD.sub(lambda word: self.labels.get(word[0], word[0]), variable)
 
-    def opening(self, text: str) -> str:
+    def opening(self, text: str, is_prose: bool = False) -> str:
         """A label that opens a sentence gets a capital, unless it is spelt like pH. A column keeps its case."""
-        is_prose = text in self.labels.values() and _PLAIN_WORD.match(text)
-        return text[0].upper() + text[1:] if is_prose else text
+        is_prose = is_prose or text in self.labels.values()
+        return text[0].upper() + text[1:] if is_prose and _PLAIN_WORD.match(text) else text
 
     def level(self, factor: str, value: object) -> str:
         return self.levels.get(factor, {}).get(label(value)) or shown(value)

@@ -62,6 +62,8 @@ def _with_size(finding: Finding, result: Result, name: SizeName) -> Finding:
 def methods_paragraph(result: Result, wording: Wording) -> Text:
     outline = result.outline
     sentences = [message("methods.design", design=design_name(result.plan), alpha=outline.alpha), read_back(outline)]
+    if crossed := [term for term in result.plan.terms if len(term) > 1 and outline.nested.isdisjoint(term)]:
+        sentences.append(message("methods.interactions", terms=crossed))
     sentences += [note for note in result.notes if note.for_paper]
     if ran := dict.fromkeys(check.name for check in result.checks if check.ran):
         sentences.append(message("methods.checks", checks=[message(f"methods.check.{name}") for name in ran]))

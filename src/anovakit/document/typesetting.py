@@ -37,6 +37,11 @@ class Typesetter:
     def _head(self, key: str) -> Text:
         return self.wording.text(message(key))
 
+    def _name(self, variable: str) -> str:
+        """In a paper, a column whose name is a plain word counts as labelled by it."""
+        naming = self.wording.naming
+        return naming.opening(naming.name(variable), self.wording.is_for_paper)
+
     def labels(self, head: str, values: Iterable[object]) -> Column:
         return Column(self._head(head), [self._label(value) for value in values], False)
 
@@ -51,9 +56,7 @@ class Typesetter:
         """A column for each factor that the rows are about."""
         naming = self.wording.naming
         return [
-            Column(
-                Text.plain(naming.opening(naming.name(name))), [naming.level(name, level) for level in levels], False
-            )
+            Column(Text.plain(self._name(name)), [naming.level(name, level) for level in levels], False)
             for name, levels in records.keys.items()
         ]
 
@@ -64,7 +67,7 @@ class Typesetter:
     def term(self, spelt: str) -> str:
         naming = self.wording.naming
         parts = [spelt] if spelt in naming.labels else _BETWEEN_VARIABLES.split(spelt)
-        return " × ".join(naming.opening(naming.name(part)) for part in parts)
+        return " × ".join(map(self._name, parts))
 
     def coefficient_names(self, result: "Result", terms: Iterable[str] | None = None) -> list[str]:
         """`arm[b]:age` as "arm = b × age", under their labels."""
@@ -77,7 +80,7 @@ class Typesetter:
         names = []
         for term in result.coefficients["term"] if terms is None else terms:
             parts = [term] if term in known else _BETWEEN_VARIABLES.split(term)
-            names.append(" × ".join(known.get(part) or self.wording.naming.name(part) for part in parts))
+            names.append(" × ".join(known.get(part) or self._name(part) for part in parts))
         return names
 
     def figures(self, head: str, cells: Iterable[str]) -> Column:

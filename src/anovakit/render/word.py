@@ -27,7 +27,7 @@ _TABLE_STYLE = "Table Text"
 _FONT_SIZES = {"Normal": 11, "Heading 1": 14, "Heading 2": 12, _TABLE_STYLE: 9}
 _UNBROKEN = 15  # lines of a table that stays on one page
 # In inches, at the size of a table's text:
-_CHARACTER = 0.066
+_CHARACTER = 0.083  # wide enough for the font that stands in where Times is missing
 _PADDING = 0.17
 _ROOMY = 1.5  # how far a narrow table's columns are stretched
 _MINUS = re.compile(r"(?<![\w.)\]])-(?=\.?\d|∞)")  # Word breaks a line after a hyphen, but not after a minus

@@ -99,7 +99,11 @@ SENTENCES = {
     "cell.intercept": "Intercept",
     "head.standardized": "β",
     "head.inflation": "VIF",
-    "table.coefficients.refit": "β is from the model with standardized variables.",
+    "table.coefficients.refit": (
+        "In an interaction, a variable's *b* holds where its partner is 0, and its β where a numeric partner is "
+        "at its mean."
+    ),
+    "methods.interactions": "It also had the {terms:term|and 20} {terms:?interaction/interactions}.",
     "slope.standardized": "{slope}, *t*({df:df})~=~{t:2}, β~=~{beta:share}",
     "slopes.only": "{slope:amount}, {confidence} CI [{ci_low:amount},~{ci_high:amount}], {test}",
     "table.mean": "Estimated mean of {outcome}",

@@ -90,7 +90,10 @@ SENTENCES = {
     "cell.intercept": "(상수)",
     "head.standardized": "β",
     "head.inflation": "VIF",
-    "table.coefficients.refit": "β는 변수를 표준화한 모형의 계수이다.",
+    "table.coefficients.refit": (
+        "상호작용에 포함된 변수의 *b*는 상대 변수가 0일 때, β는 연속형 상대 변수가 평균일 때의 값이다."
+    ),
+    "methods.interactions": "{terms:term|comma 20}의 상호작용을 포함하였다.",
     "slope.standardized": "{slope}, *t*({df:df})~=~{t:2}, β~=~{beta:share}",
     "slopes.only": "{slope:amount}({confidence} CI [{ci_low:amount},~{ci_high:amount}], {test})",
     "table.mean": "{outcome}의 추정 평균",
