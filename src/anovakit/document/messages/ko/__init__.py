@@ -13,10 +13,8 @@ _PARTICLES = {("은", "는"), ("이", "가"), ("을", "를"), ("과", "와")}
 _LATIN_WORD = re.compile(r"[A-Za-z]+$")
 _FINALS = 28  # Unicode orders the syllables by their final consonant, with none first
 _RIEUL = 8
-_READINGS = {
-    **dict(zip("0123456789", "영일이삼사오육칠팔구", strict=True)),  # 십, 백, 천 and 만 take the same particles as 영
-    **{"l": "엘", "m": "엠", "n": "엔", "r": "알", "%": "트", "²": "곱", "³": "곱", "°": "도", "ε": "론"},
-}
+# The last syllable of each as read aloud. 십, 백, 천 and 만 take the same particles as 영.
+_READINGS = dict(zip("0123456789lmnr%²³°ε", "영일이삼사오육칠팔구엘엠엔알트곱곱도론", strict=True))
 # English endings that keep a final consonant in Korean: level 레벨, time 타임, group 그룹, weight 웨이트 does not.
 _ENDS_IN_RIEUL = re.compile(r"(l|le)$")
 _ENDS_IN_CONSONANT = re.compile(r"(m|n|ng|[aeiouy][mn]e|ck|[^aeiou][aeiou][pkc]|oup|ook|[^aeiou][aou]t|\b[a-z]{1,2}b)$")

@@ -76,7 +76,7 @@ SENTENCES = {
     "role.random.slope": "{name}의 기울기",
     "count.rows": "{count:count}행",
     "count.subjects": "{count:count}명",
-    "count.values": "{count:count}개 관측값(피험자 {subjects:count}명)",
+    "count.values": "{count:count}개 관측치(피험자 {subjects:count}명)",
     "count.in_groups": "{total}(집단별 *n*~=~{sizes})",
     "count.in_levels": "{total}(각 항의 집단별 *n*~=~{sizes})",
     "count.in_cells": "{total}(셀별 *n*~=~{sizes})",
@@ -191,10 +191,10 @@ SENTENCES = {
     "analysis.uncorrected": "자유도 미보정",
     "analysis.gg": "Greenhouse-Geisser 보정",
     "analysis.hf": "Huynh-Feldt 보정",
-    "analysis.type 2": "제2유형 제곱합",
-    "analysis.type 3": "제3유형 제곱합",
+    "analysis.type 2": "제II유형 제곱합",
+    "analysis.type 3": "제III유형 제곱합",
     "analysis.complete cases": "완전 사례 분석",
-    "analysis.without outliers": "이상값 제외",
+    "analysis.without outliers": "이상치 제외",
     "correction.none": "",
     "correction.gg": "Greenhouse-Geisser",
     "correction.hf": "Huynh-Feldt",
@@ -324,45 +324,49 @@ SENTENCES = {
     "dissent.uncorrected": "구형성 보정을 하지 않은 분석({test})",
     "dissent.gg": "Greenhouse-Geisser 보정을 적용한 분석({test})",
     "dissent.hf": "Huynh-Feldt 보정을 적용한 분석({test})",
-    "dissent.type 2": "셀 크기에 따라 가중하는 제2유형 제곱합 분석({test})",
-    "dissent.type 3": "모든 셀을 동일하게 가중하는 제3유형 제곱합 분석({test})",
+    "dissent.type 2": "셀 크기에 따라 가중하는 제II유형 제곱합 분석({test})",
+    "dissent.type 3": "모든 셀을 동일하게 가중하는 제III유형 제곱합 분석({test})",
     "dissent.complete cases": "결측이 없는 피험자만의 분석({test})",
-    "dissent.without outliers": "이상값이나 영향력이 큰 관측값을 제외한 분석({test})",
+    "dissent.without outliers": "이상치나 영향력이 큰 관측치를 제외한 분석({test})",
     "overall.r2": "*R*²~=~{r2:share_amount}, 수정된 *R*²~=~{r2_adjusted:share_amount}",
     #
     # Follow-ups
-    "procedure.tukey": "Tukey 사후검정",
-    "procedure.games-howell": "Games-Howell 사후검정",
+    "procedure.tukey": "Tukey 검정",
+    "procedure.games-howell": "Games-Howell 검정",
     "procedure.dunn": "Holm 보정을 적용한 Dunn 검정",
     "procedure.wilcoxon": "Holm 보정을 적용한 Wilcoxon 부호순위 검정",
     "procedure.holm": "Holm 보정을 적용한 t 검정",
-    "procedure.dunnett": "Dunnett 사후검정",
-    "procedure.scheffe": "Scheffé 사후검정",
+    "procedure.dunnett": "Dunnett 검정",
+    "procedure.scheffe": "Scheffé 검정",
     "procedure.bonferroni": "Bonferroni 보정",
     "procedure.sidak": "Šidák 보정",
     "procedure.fdr_bh": "Benjamini-Hochberg 보정",
     "procedure.none": "보정하지 않은 검정",
     "procedure.lsd": "Fisher의 최소유의차 검정",
     "procedure.duncan": "Duncan의 다중범위 검정",
-    "procedure.dunnett-t3": "Dunnett T3 사후검정",
+    "procedure.dunnett-t3": "Dunnett T3 검정",
     "pairs.none": "{procedure} 결과, {factor:term}의 어느 두 수준 간에도 유의한 차이가 없었다.",
     "pairs.none.within": (
         "{procedure} 결과, {by:|and}의 어느 수준에서도 {factor:term}의 수준 간에 유의한 차이가 없었다."
     ),
     "pairs.at_means": "수준 간 비교는 {point:|and}{point:?을/를} 평균값으로 고정하여 실시하였다.",
     "pairs.by": "{by:|and}의 각 수준에서 {procedure}{procedure:?으로/로} 쌍별 비교를 실시하였다.",
-    "pairs.means.within": "{cell:where}의 경우, {outcome}{outcome:?은/는} {pairs:|comma 99} 높았다.",
-    "pairs.ranks.within": "{cell:where}의 경우, {outcome}의 순위는 {pairs:|comma 99} 높았다.",
-    "pairs.means": "{procedure} 결과, {outcome}{outcome:?은/는} {pairs:|comma 99} 높았다.",
-    "pairs.ranks": "{procedure} 결과, {outcome}의 순위는 {pairs:|comma 99} 높았다.",
-    "pair.means": (
-        "{higher:where}에서 {lower:where}보다(차이~=~{difference:amount}, {confidence} CI "
-        "[{low:amount},~{high:amount}], 보정된 *p*~{p:p}, *d*~=~{size:2})"
+    "pairs.means.within": "{cell:where}의 경우, {outcome}의 차이는 {pairs:|comma 99}에서 유의하였다.",
+    "pairs.ranks.within": "{cell:where}의 경우, {outcome}의 순위 차이는 {pairs:|comma 99}에서 유의하였다.",
+    "pairs.means": (
+        "{procedure}{procedure:?으로/로} 사후검정을 실시한 결과, {outcome}의 차이는 {pairs:|comma 99}에서 유의하였다."
     ),
-    "pair.ranks": "{higher:where}에서 {lower:where}보다(보정된 *p*~{p:p}, *r*~=~{size:share})",
+    "pairs.ranks": (
+        "{procedure}{procedure:?으로/로} 사후검정을 실시한 결과, {outcome}의 순위 차이는 {pairs:|comma 99}에서 "
+        "유의하였다."
+    ),
+    "pair.means": (
+        "{higher:where}~>~{lower:where}(차이~=~{difference:amount}, {confidence} CI [{low:amount},~{high:amount}], "
+        "보정된 *p*~{p:p}, *d*~=~{size:2})"
+    ),
+    "pair.ranks": "{higher:where}~>~{lower:where}(보정된 *p*~{p:p}, *r*~=~{size:share})",
     "pair.ratios": (
-        "{higher:where}에서 {lower:where}보다(비~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], 보정된 "
-        "*p*~{p:p})"
+        "{higher:where}~>~{lower:where}(비~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], 보정된 *p*~{p:p})"
     ),
     "only_pair.ratios": "비~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], {test}",
     "only_pair": "{outcome}{outcome:?은/는} {higher}에서 {lower}보다 높았다, {statistics}",
@@ -393,16 +397,16 @@ SENTENCES = {
     "side.poisson": "{level:where}({centre:amount})",
     "overall.generalised": "모형의 McFadden *R*²은 {r2:share}{r2:?이었/였}다, {test}.",
     "pair.binomial": (
-        "{higher:where}에서 {lower:where}보다(위험도 차이~=~{gap:#.2g}; *OR*~=~{difference:2}, {confidence} CI "
+        "{higher:where}~>~{lower:where}(위험도 차이~=~{gap:#.2g}; *OR*~=~{difference:2}, {confidence} CI "
         "[{low:2},~{high:2}], 보정된 *p*~{p:p})"
     ),
     "pair.poisson": (
-        "{higher:where}에서 {lower:where}보다(발생률비~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], 보정된 "
+        "{higher:where}~>~{lower:where}(발생률비~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], 보정된 "
         "*p*~{p:p})"
     ),
     "pair.events": (
-        "{higher:where}에서 {lower:where}보다(차이~=~{difference:amount}, {confidence} CI "
-        "[{low:amount},~{high:amount}], 보정된 *p*~{p:p})"
+        "{higher:where}~>~{lower:where}(차이~=~{difference:amount}, {confidence} CI [{low:amount},~{high:amount}], "
+        "보정된 *p*~{p:p})"
     ),
     "only_pair.binomial": (
         "위험도 차이~=~{gap:#.2g}; *OR*~=~{difference:2}, {confidence} CI [{low:2},~{high:2}], {test}"
@@ -411,8 +415,8 @@ SENTENCES = {
     "only_pair.events": "차이~=~{difference:amount}, {confidence} CI [{low:amount},~{high:amount}], {test}",
     "trend.neutral": "{variable}에 따른 {outcome}의 선형 추세는 통계적으로 유의하지 않았다({test})",
     "trend.bent": "{trend}. 또한 그 추이는 {upwards:?아래로/위로} 볼록한 곡선을 보였다(이차 추세, {test})",
-    "pairs.other": "나머지 한 비교는 통계적으로 유의하지 않았다.",
-    "pairs.others": "나머지 {count}개 비교는 통계적으로 유의하지 않았다.",
+    "pairs.other": "나머지 한 쌍의 차이는 통계적으로 유의하지 않았다.",
+    "pairs.others": "나머지 {count}개 쌍의 차이는 통계적으로 유의하지 않았다.",
     "slopes": "{variable}의 기울기는 {parts:|comma 99}{parts:?이었/였}다.",
     "slopes.part": "{cell:where}에서 {slope:amount}({confidence} CI [{ci_low:amount},~{ci_high:amount}], {test})",
     "simple_interactions": "{term:term} 단순 상호작용의 검정 결과는 다음과 같다. {parts:|semicolon 99}.",
@@ -537,15 +541,15 @@ SENTENCES = {
     "not_normal.kept_because": (
         "잔차의 정규성 가정이 충족되지 않았다({evidence}). 그러나 {why} 평균에 대한 검정을 유지하였다."
     ),
-    "not_ranks.too_few": "관측값이 적어 순위 검정의 검정력이 거의 없으므로",
-    "not_ranks.too_many": "관측값이 많아 평균은 정규분포에 가까우므로",
+    "not_ranks.too_few": "관측치가 적어 순위 검정의 검정력이 거의 없으므로",
+    "not_ranks.too_many": "관측치가 많아 평균은 정규분포에 가까우므로",
     "not_ranks.tied": "한쪽 끝에 동점이 많아 순위로는 나머지 값의 크기가 드러나지 않으므로",
     "not_ranks.unlike": "순위 검정은 산포의 차이를 위치의 차이로 오인할 수 있으므로",
     "not_ranks.another_story": "순위의 차이가 평균의 차이와 다른 양상을 보이므로",
     "not_ranks.mild": "위배 정도가 순위 검정의 검정력 손실을 감수할 만큼 크지 않으므로",
     "advice.permuted": "순열검정의 결과는 민감도 분석 표에 함께 제시하였다.",
-    "ranks.exact": "관측값이 적어 *p*는 χ² 분포 대신 정확검정으로 구하였다.",
-    "ranks.permuted": "관측값이 적어 *p*는 χ² 분포 대신 {shuffles:count}회의 순열로 구하였다.",
+    "ranks.exact": "관측치가 적어 *p*는 χ² 분포 대신 정확검정으로 구하였다.",
+    "ranks.permuted": "관측치가 적어 *p*는 χ² 분포 대신 {shuffles:count}회의 순열로 구하였다.",
     "brown_forsythe": (
         "이는 집단이 작거나 분포가 치우쳤거나 변동이 없을 때 제1종 오류율이 높아지거나 계산할 수 없는 Welch 검정을 "
         "대신한 것이다."
@@ -559,10 +563,10 @@ SENTENCES = {
         "추정하는 Box 근사를 적용하였다."
     ),
     "reweighted": (
-        "R의 car와 마찬가지로 {terms:term|and}의 제2유형 검정은 분산에 따라 셀을 가중하므로, 상호작용을 주효과로 "
+        "R의 car와 마찬가지로 {terms:term|and}의 제II유형 검정은 분산에 따라 셀을 가중하므로, 상호작용을 주효과로 "
         "오인할 수 있다."
     ),
-    "reweighted.paper": "{terms:term|and}의 제2유형 검정에서는 분산에 따라 셀을 가중하였다.",
+    "reweighted.paper": "{terms:term|and}의 제II유형 검정에서는 분산에 따라 셀을 가중하였다.",
     "reweighted.advice": '통상의 가설을 검정하려면 df_method="satterthwaite" 옵션도 지정한다.',
     "autocorrelation": "{name} 순서로 인접한 행의 자기상관은 REML로 추정한 결과 {rho:share}{rho:?이었/였}다.",
     "few_values.liberal": (
@@ -583,11 +587,11 @@ SENTENCES = {
         "구형성 가정이 의심되어 {term:term}의 자유도에 {correction} 보정을 적용하였다({evidence})."
     ),
     "sphericity.corrected.chosen.advice": '보정하지 않으려면 correction="none" 옵션을 지정한다.',
-    "ss_type.1": "제1유형 제곱합을 사용하여, 각 항을 그보다 먼저 입력된 항을 통제하고 검정하였다.",
+    "ss_type.1": "제I유형 제곱합을 사용하여, 먼저 입력된 항을 통제한 상태에서 각 항을 검정하였다.",
     "ss_type.1.advice": "순서와 무관하게 검정하려면 ss_type=2 옵션을 지정한다.",
-    "ss_type.2": "제2유형 제곱합을 사용하여, 각 항을 그 항을 포함하지 않는 모든 항을 통제하고 검정하였다.",
+    "ss_type.2": "제II유형 제곱합을 사용하여, 해당 항을 포함하지 않는 모든 항을 통제한 상태에서 각 항을 검정하였다.",
     "ss_type.2.advice": "SPSS와 JASP의 기본값을 따르려면 ss_type=3 옵션을 지정한다.",
-    "ss_type.3": "제3유형 제곱합과 효과 코딩을 사용하여, 각 항을 나머지 모든 항을 통제하고 검정하였다.",
+    "ss_type.3": "제III유형 제곱합과 효과 코딩을 사용하여, 나머지 모든 항을 통제한 상태에서 각 항을 검정하였다.",
     "ss_type.3.advice": "R car의 기본값을 따르려면 ss_type=2 옵션을 지정한다.",
     "robust.holds": "함께 실시한 다른 모든 분석({names:|comma 12})에서도 결론은 같았다.",
     "robust.terms": "함께 실시한 다른 모든 분석({names:|comma 12})에서도 각 항의 유의성 여부는 같았다.",
@@ -603,7 +607,7 @@ SENTENCES = {
     ),
     "unequal_slopes.advice": '이를 반영하려면 모형식 "{formula}"{formula:?을/를} 사용한다.',
     "great_leverage": (
-        "레버리지가 큰 관측값이 일부 있어, 기울기의 검정은 이들의 분산이 나머지보다 크지 않다는 가정에 의존한다."
+        "레버리지가 큰 관측치가 일부 있어, 기울기의 검정은 이들의 분산이 나머지보다 크지 않다는 가정에 의존한다."
     ),
     "great_leverage.advice": "유의수준에 가까운 p 값은 약한 증거로 보아야 한다.",
     "uncalibrated": "잔차가 치우쳐 있고 집단 간 산포도 다른 것으로 보여, 제1종 오류율이 명목 수준을 넘을 수 있다.",
@@ -733,7 +737,7 @@ SENTENCES = {
         "전체 {total:count}행 중 {count:count}행은 결측값이 있어 제외하였다({by:as.rows_dropped.by|comma})."
     ),
     "rows_dropped.by": "{name} {value:count}개",
-    "event": "{outcome}~=~{event}{event:?을/를} 사건으로 보고 1로 코딩하였다.",
+    "event": "{outcome}~=~{event}인 경우를 사건으로 보아 1로 코딩하였다.",
     "levels_dropped": "{name} = {levels:|and}에는 사용할 수 있는 행이 없어 해당 수준을 제외하였다.",
     "suspect_code": (
         "{rows:|and}행의 {name} 값({value})은 나머지와 크게 다르다. 숫자로 분석하였으므로, 결측값 코드라면 빈칸으로 "
@@ -764,10 +768,10 @@ SENTENCES = {
     "summary": "셀별 평균, 표준편차 및 사례 수로 분석하였으므로, 결과의 정확도는 이 값들의 반올림 정도에 따른다.",
     "engine": "자료를 해당 엔진 안에서 셀 단위로 요약하였으므로, 개별 행이 필요한 점검은 실시하지 않았다.",
     "outliers.rows": (
-        "이상값으로 판정된 행({labels:|comma 12})은 분석에 포함하였다(스튜던트화 잔차, Bonferroni *p*~<~.05)."
+        "이상치로 판정된 행({labels:|comma 12})은 분석에 포함하였다(스튜던트화 잔차, Bonferroni *p*~<~.05)."
     ),
     "outliers.subjects": (
-        "이상값으로 판정된 피험자({labels:|comma 12})는 분석에 포함하였다(스튜던트화 잔차, Bonferroni *p*~<~.05)."
+        "이상치로 판정된 피험자({labels:|comma 12})는 분석에 포함하였다(스튜던트화 잔차, Bonferroni *p*~<~.05)."
     ),
     "influential.rows": "영향력이 큰 행({labels:|comma 12})은 분석에 포함하였다(Cook의 거리 1 초과).",
     "influential.subjects": "영향력이 큰 피험자({labels:|comma 12})는 분석에 포함하였다(Cook의 거리 1 초과).",
@@ -802,7 +806,7 @@ SENTENCES = {
     "table.cut": "전체 {total:count}행 중 처음 {shown:count}행이며, 전체는 report.{source}에 있다.",
     "table.classical": "분산분석표",
     "table.classical.complete": "결측이 없는 피험자의 분산분석표",
-    "table.classical.note": "제곱합은 Type {type}이며, 보정하지 않았다.",
+    "table.classical.note": "제{type}유형 제곱합이며, 보정하지 않았다.",
     "table.classical.total": "총제곱합~=~{total:amount}.",
     "table.sizes": "효과크기",
     "table.sizes.classical": "분산분석표에 따른 효과크기",
