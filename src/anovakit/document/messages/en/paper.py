@@ -103,7 +103,7 @@ SENTENCES = {
         "In an interaction, a variable's *b* holds where its partner is 0, and its β where a numeric partner is "
         "at its mean."
     ),
-    "methods.interactions": "It also had the {terms:term|and 20} {terms:?interaction/interactions}.",
+    "methods.interactions": "The model had the {terms:term|and 20} {terms:?interaction/interactions}.",
     "slope.standardized": "{slope}, *t*({df:df})~=~{t:2}, β~=~{beta:share}",
     "slopes.only": "{slope:amount}, {confidence} CI [{ci_low:amount},~{ci_high:amount}], {test}",
     "table.mean": "Estimated mean of {outcome}",
