@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 from statsmodels.stats.proportion import proportion_confint
 
 from ..aliases import Array
@@ -83,9 +84,9 @@ def _groups(study: Study, between: Term) -> tuple[Array, Array, Array, Array, Ar
         medians = cell_medians(study.bound.rows.y, cells.n) if study.has_rows else study.medians
         return cells.codes, cells.n, cells.raw_mean[0], cells.raw_variance[0], medians
     group = study.margin_of_cell(between)
-    members = np.eye(group.max() + 1, dtype=int)[group].T  # (groups, c)
+    members = sparse.csr_array((np.ones_like(group), (group, np.arange(len(group)))))  # (groups, c)
     sizes = members @ cells.n
-    means = (members * cells.n) @ cells.raw_mean[0] / sizes[:, None]
+    means = members @ (cells.n[:, None] * cells.raw_mean[0]) / sizes[:, None]
     # A group's squares are those within its cells and those of its cells' means.
     squares = np.nan_to_num(cells.raw_variance[0]) * (cells.n - 1)[:, None]
     squares += cells.n[:, None] * (cells.raw_mean[0] - means[group]) ** 2
@@ -93,7 +94,7 @@ def _groups(study: Study, between: Term) -> tuple[Array, Array, Array, Array, Ar
     medians = None
     if study.has_rows:
         medians = cell_medians(study.bound.rows.y[:, group.repeat(cells.n).argsort(kind="stable")], sizes)
-    codes = cells.codes[members.argmax(1)][:, [study.plan.coded.index(name) for name in between]]
+    codes = cells.codes[first_of_each(group, len(sizes))][:, [study.plan.coded.index(name) for name in between]]
     return codes, sizes, means, variances, medians
 
 

@@ -10,7 +10,6 @@ from ..engines.fit import Fit, trace
 from ..engines.hypotheses import overall
 from ..engines.mixed_effects import MixedFit
 from ..engines.model import Model
-from ..followups.coefficients import treatment_design
 from ..followups.records import Records
 from ..methods.generalised import Generalised
 from ..methods.method import Method
@@ -82,7 +81,7 @@ def _of_mixed_model(model: Model, fit: MixedFit) -> dict[str, float]:
     fixed = model.design.times(fit.coefficients.values).var(ddof=1)
     total = fixed + sum(random) + residual
     # The restricted likelihood holds log det X'X, and so depends on the coding. R reports the treatment-coded one.
-    coded = treatment_design(model)
+    coded = model.treatment_design
     lengths = coded.scale[coded.kept] / np.abs(coded.inverse[coded.kept].diagonal())
     deviance = fit.deviance + 2 * np.log(lengths).sum()
     return {

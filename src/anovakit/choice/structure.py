@@ -9,9 +9,9 @@ from ..formula.terms import Term
 from ..numerics import nan_where_undefined
 from .check import Check, Skipped, not_run, why_no_residuals
 
-_LARGEST_REFIT = 300  # model columns; the check of slopes fits twice as many
+_LARGEST_REFIT = 300  # model columns; the check of slopes adds as many
 _CLEAR = 0.01
-_NEW = 1e-9  # the share of the squared fitted values that must lie outside the model
+_NEW = 1e-9  # the share of an added column that must lie outside the model
 
 
 def structure(model: Model) -> list[Check]:
@@ -35,23 +35,45 @@ def _equal_slopes(model: Model) -> list[Check]:
     plan = model.plan
     groups = [term for term in plan.coded_terms if set(term) <= set(plan.coded)]
     common = [name for name in plan.covariates if [term for term in plan.coded_terms if name in term] == [(name,)]]
-    return [_slope_check(model, name, groups) for name in common if groups]
+    if not (groups and common):
+        return []
+    design = model.design
+    indicators = design.factor_part.compress([term in groups for term in design.coding.terms], axis=1)
+    indicators = indicators[design.stands_for[0]]
+    return [_slope_check(model, name, groups, indicators) for name in common]
 
 
 @nan_where_undefined
-def _slope_check(model: Model, covariate: str, groups: list[Term]) -> Check:
+def _slope_check(model: Model, covariate: str, groups: list[Term], indicators: Array) -> Check:
     rank = model.design.rank
     if model.study.n < 3 * rank // 2 + 2 or rank > _LARGEST_REFIT:  # the wider model would leave next to no error df
         return not_run("slopes", (covariate,), model.outcomes, "small_cells")
     added = tuple((*term, covariate) for term in groups)
     narrow = model.pooled
-    wide = model.with_terms(added).pooled
-    df = narrow.df - wide.df
-    error = wide.sigma[:, 0, 0]
-    gain = (narrow.sigma[:, 0, 0] * narrow.df - error * wide.df).clip(0)
+    gain, df = _gain_of_slopes(model, covariate, indicators)
+    error_df = narrow.df - df
+    error = (narrow.sigma[:, 0, 0] * narrow.df - gain).clip(0) / error_df
     statistic = np.where(narrow.exact | (df == 0), np.nan, gain / df / error)
-    p = f_tail(statistic, df, wide.df)
-    return Check("slopes", (covariate,), statistic, p, df, wide.df, "small_cells", missing_terms=added)
+    p = f_tail(statistic, df, error_df)
+    return Check("slopes", (covariate,), statistic, p, df, error_df, "small_cells", missing_terms=added)
+
+
+def _gain_of_slopes(model: Model, covariate: str, indicators: Array) -> tuple[Array, float]:
+    """(m,) the sum of squares that the covariate's products with the groups' columns add, and its df."""
+    design = model.design
+    misfit = model.pooled.misfit
+    assert misfit is not None
+    products = design.roots[:, design.coding.source[design.coding.columns_of((covariate,))]]
+    # The groups' own columns are in the model, so centring changes nothing but the rounding.
+    products = products - np.outer(design.ones, design.ones @ products) / model.study.n
+    added = (products[:, :, None] * indicators[:, None]).reshape(len(products), -1)
+    squares = added.T @ added
+    lengths = np.sqrt(np.where(squares.diagonal() > 0, squares.diagonal(), 1))
+    inside = design.basis.T @ added
+    outside, directions = np.linalg.eigh((squares - inside.T @ inside) / np.outer(lengths, lengths))
+    is_new = outside > _NEW
+    along = (misfit[..., 0] @ added / lengths) @ directions[:, is_new]
+    return np.square(along) @ (1 / outside[is_new]), float(is_new.sum())
 
 
 @nan_where_undefined

@@ -171,7 +171,7 @@ class Coding:
         """(levels + 1, columns) a row for each level, and a last one for `AVERAGED`."""
         size = len(self.study.levels[name])
         kept = self.kept[name]
-        matrix = np.eye(size) if is_full else np.eye(size)[:, kept]
+        matrix = np.eye(size) if is_full else np.eye(size).take(kept, axis=1)
         if not is_full and self.scheme != "treatment":
             # The omitted level's row makes each column's weighted sum 0.
             weights = self._level_weights(name)
@@ -198,7 +198,7 @@ class Coding:
             if self._is_nested(name, block.full):
                 part *= self._nested_part(name, is_full, picks, levels)
             else:
-                part *= self._contrasts(name, is_full)[:, picks[name]][levels]
+                part *= self._contrasts(name, is_full).take(picks[name], axis=1)[levels]
         return part
 
     def _nested_part(self, name: str, is_full: bool, picks: dict[str, Array], levels: Array) -> Array:

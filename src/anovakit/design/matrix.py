@@ -1,16 +1,17 @@
 """The reduced design matrix in orthonormal coordinates.
 
-Each cell stands for its rows by 1 + q weighted rows that have the same cross-products. Their columns are
+Each cell stands for its rows by at most 1 + q weighted rows that have the same cross-products. Their columns are
 scaled and orthogonalised, so every engine works on a perfectly conditioned basis, whatever the units.
 
-Shapes name their axes: m outcomes, n rows, w within cells, c between cells, q products of covariates.
+Shapes name their axes: m outcomes, n rows, w within cells, c between cells, q products of covariates,
+r reduced rows.
 """
 
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from .. import limits
 from ..aliases import Array
@@ -22,6 +23,10 @@ from .reduce import equal_cells
 from .study import Study
 
 DENSE_ENTRIES = 3 * limits.DESIGN_ENTRIES  # a full design is held once, the reduced one in about three forms
+LARGE_DECOMPOSITION = 2_000_000  # rows times squared columns, which take about a millisecond
+_SPARSE = 0.02  # the share of nonzero entries below which sparse products are faster
+_WELL_APART = 1e-3  # what each column of length 1 must add to the earlier ones
+_ORTHONORMAL = 1e-11
 _ALIASED = 1e12  # a column is dropped when forming its own direction amplifies rounding this much
 _ENTRIES_AT_A_TIME = 1 << 17  # a megabyte of design matrix, which stays in the processor's cache
 _NULL_TOLERANCE = 1e-7  # a smaller share of a function along an aliased direction is rounding
@@ -36,6 +41,8 @@ def orthogonalise(x: Array) -> tuple[Array, Array, Array]:
     So x[:, kept] @ inverse = Q.
     """
     rows, columns = x.shape
+    if rows >= columns and rows * columns**2 > LARGE_DECOMPOSITION and (quick := _by_cholesky(x)):
+        return quick
     if rows >= columns:
         q, r = np.linalg.qr(x)
         if np.abs(r.diagonal()).min(initial=1) * _ALIASED > 1:
@@ -45,6 +52,21 @@ def orthogonalise(x: Array) -> tuple[Array, Array, Array]:
                 return q, np.arange(columns), inverse
     # Householder QR cannot skip a column, so a deficient matrix takes the slower way.
     return _gram_schmidt(x)
+
+
+def _by_cholesky(x: Array) -> tuple[Array, Array, Array] | None:
+    """`orthogonalise` from X'X, which is many times faster; None where squaring the columns has cost digits."""
+    columns = x.shape[1]
+    packed = sparse.csr_array(x) if np.count_nonzero(x) < _SPARSE * x.size else x  # indicators of many levels
+    gram = packed.T @ packed
+    root, failed = linalg.lapack.dpotrf(gram.toarray() if sparse.issparse(gram) else gram)
+    if failed or root.diagonal().min() < _WELL_APART:
+        return None
+    inverse = np.ascontiguousarray(linalg.lapack.dtrtri(root)[0])
+    basis = packed @ inverse
+    probe = np.cos(np.arange(columns))
+    is_orthonormal = np.abs(basis @ probe @ basis - probe).max() < _ORTHONORMAL
+    return (basis, np.arange(columns), inverse) if is_orthonormal else None
 
 
 def _gram_schmidt(x: Array) -> tuple[Array, Array, Array]:
@@ -84,14 +106,15 @@ class Design:
 
     Attributes:
         weight: (c,) the square root of each cell's size.
+        stands_for: (r,) the cell of each reduced row, and (r,) its row of that cell's R factor.
         factor_part: (c, columns) each cell's design row with every covariate at 1.
-        matrix: (c (1 + q), columns) the reduced design, each column divided by its length.
+        matrix: (r, columns) the reduced design, each column divided by its length.
         scale: (columns,) those lengths.
-        basis: (c (1 + q), rank) orthonormal columns with the span of `matrix`.
+        basis: (r, rank) orthonormal columns with the span of `matrix`.
         kept: (rank,) the columns that are independent of earlier ones.
         inverse: (columns, rank) turns coordinates into the coefficients of `matrix`.
         null: (columns, columns - rank) the combinations of columns that are 0 in every row.
-        ones: (c (1 + q),) the reduced form of a column of ones.
+        ones: (r,) the reduced form of a column of ones.
         constant: (rank,) its coordinates.
         has_constant: whether the model can fit a constant, with or without an intercept.
     """
@@ -101,9 +124,13 @@ class Design:
         self.study = study
         self.terms: tuple[Term, ...] = ((), *plan.coded_terms) if plan.formula.intercept else plan.coded_terms
         self.coding = coding or Coding(study, plan.coded, self.terms)
-        c, q = study.cells.z_mean.shape
+        q = study.cells.z_mean.shape[1]
+        n = study.cells.n
+        heights = np.where(n > 1, np.minimum(n, q), 0)  # of each cell's root, below which it is 0
+        self.stands_for = np.nonzero(np.arange(1 + q) <= heights[:, None])
+        entries = len(self.stands_for[0]) * self.coding.width
         fix = "Use fewer factor levels; give an id as a random term, (1|id)."
-        limits.at_most(c * (1 + q) * self.coding.width, limits.DESIGN_ENTRIES, "entries of design matrix", fix)
+        limits.at_most(entries, limits.DESIGN_ENTRIES, "entries of design matrix", fix)
 
         self.weight = np.sqrt(study.cells.n)
         self.factor_part = self.coding.factor_part(study.cells.codes)
@@ -128,19 +155,31 @@ class Design:
     @inf_where_too_large
     def _reduced(self) -> tuple[Array, Array, Array]:
         """`matrix`, `scale` and `ones`."""
-        cells = self.study.cells
-        c, q = cells.z_mean.shape
-        # The R factor of a cell's columns [1, z] is [[sqrt(n), sqrt(n) mean(z)], [0, R of the centred z]].
-        roots = np.zeros((c, 1 + q, 1 + q))
-        roots[:, 0, 0] = self.weight
-        roots[:, 0, 1:] = self.weight[:, None] * cells.z_mean
-        roots[:, 1:, 1:] = cells.root
-        x = (self.factor_part[:, None] * roots[:, :, self.coding.source]).reshape(c * (1 + q), -1)
-        scale = np.linalg.norm(x, axis=0)
+        x = self.factor_part[self.stands_for[0]]
+        x *= self.roots.take(self.coding.source, axis=1) if self._has_covariates else self.roots
+        scale = np.sqrt(np.einsum("ij,ij->j", x, x))
         if not np.isfinite(scale).all():
             raise AnovakitError("A predictor is too large to compute with. Divide it by a constant.")
         scale[scale == 0] = 1  # the column of an empty cell stays 0
-        return x / scale, scale, roots[:, :, 0].ravel()
+        x /= scale
+        return x, scale, self.roots[:, 0]
+
+    @cached_property
+    def roots(self) -> Array:
+        """(r, 1 + q) the cells' R factors of [1, z]: [[sqrt(n), sqrt(n) mean(z)], [0, R of the centred z]]."""
+        cells = self.study.cells
+        is_first = self.stands_for[1] == 0
+        centred = self.reduced_rows(self.weight[:, None] * cells.z_mean, cells.root)
+        return np.column_stack([is_first * self.weight[self.stands_for[0]], centred])
+
+    def reduced_rows(self, first: Array, others: Array) -> Array:
+        """(..., r, k) from each cell's (..., c, k) first row and its (..., c, q, k) others."""
+        cell, row = self.stands_for
+        if not self._has_covariates:
+            return first
+        values = first[..., cell, :]
+        values[..., row > 0, :] = others[..., cell[row > 0], row[row > 0] - 1, :]
+        return values
 
     def coordinates(self, rows: Array) -> Array:
         """(k, columns, w) linear functions of the coded columns, in the basis; NaN where not estimable."""
@@ -159,13 +198,16 @@ class Design:
             directions, singular_values, _ = np.linalg.svd(self.null[columns])
             lost = np.count_nonzero(singular_values > _NULL_TOLERANCE)
             rows = directions[:, lost:].T @ rows
+        is_used = rows.any(0)
+        if is_used.sum() == len(rows):  # the last columns, whose functions are coordinates of their own
+            return np.eye(self.rank)[is_used]
         # QR leaves rounding in unused coordinates. An exact 0 on the constant keeps the outcome's offset out.
-        return np.where(rows.any(0), np.linalg.qr(rows.T).Q.T, 0.0)
+        return np.where(is_used, np.linalg.qr(rows.T).Q.T, 0.0)
 
     @cached_property
     def cell_rows(self) -> Array:
         """(c, rank) the design row at each cell's mean."""
-        return self.basis.reshape(len(self.weight), -1, self.rank)[:, 0] / self.weight[:, None]
+        return self.basis[self.stands_for[1] == 0] / self.weight[:, None]
 
     @cached_property
     def cell_slopes(self) -> Array:
@@ -173,9 +215,13 @@ class Design:
 
         So a row of the design is cell_rows[cell] + (z - the cell's mean of z) @ cell_slopes[cell].
         """
+        return (self.factor_part[:, None] * self._uses_product) @ self.inverse
+
+    @cached_property
+    def _uses_product(self) -> Array:
+        """(q, columns) one over a column's scale where it is a multiple of that covariate product, else 0."""
         q = self.study.cells.z_mean.shape[1]
-        uses_product = self.coding.source == np.arange(1, q + 1)[:, None]  # (q, columns)
-        return (self.factor_part[:, None] * uses_product / self.scale) @ self.inverse
+        return (self.coding.source == np.arange(1, q + 1)[:, None]) / self.scale
 
     @property
     def _has_covariates(self) -> bool:
@@ -185,29 +231,36 @@ class Design:
         """Cells of equal size, their rows, and their (cells, size, q) centred covariate products."""
         z = self.study.z
         for cells, rows, shape in equal_cells(self.study.cells.n):
-            yield cells, rows, z[:, rows].reshape(len(z), *shape).transpose(1, 2, 0)
+            if shape[1] > 1:  # a row that is alone in its cell is that cell's mean
+                yield cells, rows, z[:, rows].reshape(len(z), *shape).transpose(1, 2, 0)
 
     def points(self) -> Iterator[tuple[Array, Array]]:
         """Distinct design rows, a block at a time, with their positions: cells, or with covariates rows."""
         if not self._has_covariates:
             yield np.arange(len(self.weight)), self.cell_rows
             return
-        every_row = np.arange(self.study.n)
-        for cells, rows, z in self._stacks():
-            positions = every_row[rows].reshape(z.shape[:2])
-            step = max(1, _ENTRIES_AT_A_TIME // (len(cells) * self.rank))
-            for start in range(0, z.shape[1], step):
-                part = slice(start, start + step)
-                block = z[:, part] @ self.cell_slopes[cells] + self.cell_rows[cells, None]
-                yield positions[:, part].ravel(), block.reshape(-1, self.rank)
+        moving = np.flatnonzero(self.coding.source)
+        to_basis = self.inverse[moving] / self.scale[moving, None]
+        factor_part = self.factor_part[:, moving]
+        step = max(1, _ENTRIES_AT_A_TIME // self.rank)
+        for start in range(0, self.study.n, step):
+            part = slice(start, start + step)
+            cells = self.study.cell_of_row[part]
+            centred = self.study.z[self.coding.source[moving] - 1, part].T
+            if cells[0] == cells[-1]:
+                block = centred @ (factor_part[cells[0], :, None] * to_basis) + self.cell_rows[cells[0]]
+            else:
+                block = (centred * factor_part[cells]) @ to_basis + self.cell_rows[cells]
+            yield np.arange(start, start + len(cells)), block
 
     def times(self, coefficients: Array) -> Array:
         """(m, n, w) the rows' design matrix times (m, rank, w) coordinates."""
         m, _, w = coefficients.shape
         values = (self.cell_rows @ coefficients).repeat(self.study.cells.n, axis=1)
         if self._has_covariates:
+            by_product = self._uses_product[:, :, None] * (self.inverse @ coefficients)[:, None]  # (m, q, columns, w)
             for cells, rows, z in self._stacks():
-                slopes = self.cell_slopes[cells] @ coefficients[:, None]  # (m, cells, q, w)
+                slopes = (self.factor_part[cells] @ by_product).transpose(0, 2, 1, 3)  # (m, cells, q, w)
                 values[:, rows] += (z @ slopes).reshape(m, -1, w)
         return values
 
@@ -218,14 +271,17 @@ class Design:
         coordinates = cell_sums @ self.cell_rows
         if self._has_covariates:
             for cells, rows, z in self._stacks():
-                by_cell = values[:, rows].reshape(len(values), len(cells), 1, -1)
-                coordinates += (by_cell @ z @ self.cell_slopes[cells]).sum((1, 2))
+                with_products = values[:, rows].reshape(len(values), len(cells), 1, -1) @ z  # (m, cells, 1, q)
+                by_column = with_products[:, :, 0].mT @ self.factor_part[cells]  # (m, q, columns)
+                coordinates += (by_column * self._uses_product).sum(1) @ self.inverse
         return coordinates
 
     def dense(self) -> Array:
         """(n, rank) the rows' design matrix, whose columns are orthonormal."""
         limits.at_most(self.study.n * self.rank, DENSE_ENTRIES, "entries of design matrix", "Use fewer terms.")
-        return self.times(np.eye(self.rank)[None])[0]
+        if self._has_covariates:
+            return np.vstack([rows for _, rows in self.points()])
+        return self.cell_rows.repeat(self.study.cells.n, axis=0)
 
     @cached_property
     def point_leverage(self) -> Array:

@@ -38,7 +38,7 @@ class Cells:
     mean: Array  # (m, c, w)
     rest: Array  # (m, c, w, w) cross-products left after the cell's own mean and slopes
     z_mean: Array  # (c, q)
-    root: Array  # (c, q, q)
+    root: Array  # (c, q, q), less the rows that no cell is large enough to fill
     cross: Array  # (m, c, q, w)
 
     @property
@@ -214,11 +214,12 @@ def summarise(y: Array, codes: Array, n: Array, basis: Array, z: tuple[Array, Ar
 
     mean = np.empty((m, c, w))
     rest = np.empty((m, c, w, w))
-    root = np.zeros((c, q, q))
-    cross = np.zeros((m, c, q, w))
+    tallest = min(q, n.max())
+    root = np.zeros((c, tallest, q))
+    cross = np.zeros((m, c, tallest, w))
     for cells, rows, shape in equal_cells(n):
         mean[:, cells], residuals = _centre(rotated[:, rows].reshape(m, *shape, w))
-        if q:
+        if q and shape[1] > 1:
             cell_root, cell_cross, residuals = _sweep_covariates(centred_z[:, rows].reshape(q, *shape), residuals)
             height = cell_root.shape[1]  # under q in cells with fewer rows than that
             root[cells, :height] = cell_root

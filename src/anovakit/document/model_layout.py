@@ -72,7 +72,7 @@ def _notes(steps: Sequence[Step]) -> Iterator[Message]:
         yield message("table.coefficients.note")
     for number, step in enumerate(steps, 1):
         errors = step.result.method.for_estimates
-        if errors.name != "classical":
+        if not errors.pools_errors:
             yield message("models.note.errors", number=number, method=message(errors.title(step.result.model)))
         if number > 1 and isnan(step.r2_change):
             yield message("models.note.not_nested", number=number, previous=number - 1)

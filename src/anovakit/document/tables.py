@@ -68,16 +68,26 @@ def coefficients(setter: Typesetter, result: Result) -> Table:
     return setter.table(message("table.coefficients"), columns, *notes, *cut)
 
 
+def _part(name: str) -> Message:
+    """A group or an effect of a mixed model."""
+    return message(f"cell.{name.lower()}") if name in ("Residual", "Intercept") else message("term", term=name)
+
+
 def variance_components(setter: Typesetter, result: Result) -> Table:
     shown = result.variance_components
     note = message("table.components.note", **result.goodness)
     if result.plan.unstructured:
         shown = shown.take(shown["with_effect"] == "")
         note = message("table.components.unstructured", **result.goodness)
-    effects = [message("cell.correlated", **row) if row["with_effect"] else row["effect"] for row in shown.rows()]
+    effects = [
+        message("cell.correlated", effect=_part(row["effect"]), with_effect=_part(row["with_effect"]))
+        if row["with_effect"]
+        else _part(row["effect"])
+        for row in shown.rows()
+    ]
     largest = max(shown.take(shown["with_effect"] == "").rows(), key=lambda row: row["variance"])
     columns = [
-        setter.labels("head.group", map(setter.term, shown["group"])),
+        setter.labels("head.group", map(_part, shown["group"])),
         setter.labels("head.effect", effects),
         setter.numbers("head.n", shown["n"], degrees),
         setter.amounts("head.variance", shown["variance"], places_for(largest["variance"] / 10)),

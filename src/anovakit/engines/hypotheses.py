@@ -95,10 +95,16 @@ def _between(design: Design, terms: tuple[Term, ...], ss_type: SsType) -> tuple[
     plan = design.study.plan
     larger = {other for other in design.terms if any(contains(plan, other, term) for term in terms)}
     relatives = np.array([other in larger for other in design.coding.terms]) & ~own
-    with_relatives = design.functions_of(own | relatives)
     if not relatives.any():
-        return with_relatives, None
+        return design.functions_of(own), None
     given = design.functions_of(relatives)
+    if not design.null.size:  # the term keeps its df, and a few rows are all that need orthogonalising
+        rows = design.functions_of(own)
+        for _ in range(2):  # the second pass removes what rounding left of the first
+            rows = rows - rows @ given.T @ given
+            rows = np.where(rows.any(0), np.linalg.qr(rows.T).Q.T, 0.0)
+        return rows, given
+    with_relatives = design.functions_of(own | relatives)
     if not len(given):  # empty cells have left the relatives nothing to estimate
         return with_relatives, None
     # The term's own part is what is orthogonal to its relatives: the last right singular vectors.

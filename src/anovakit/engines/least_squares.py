@@ -8,7 +8,7 @@ from statsmodels.regression.linear_model import OLS
 
 from ..aliases import Array
 from ..design.margins import Margins
-from ..design.matrix import Design
+from ..design.matrix import LARGE_DECOMPOSITION, Design
 from ..design.reduce import Cells, rotate
 from ..numerics import inf_where_too_large, nan_where_undefined, quotient
 from .fit import Coefficients, Fit, FRatio, Hypothesis, Residuals, trace
@@ -28,14 +28,15 @@ class PooledFit(Fit):
 
     sigma: Array  # (m, w, w)
     df: float
+    misfit: Array | None = None  # (m, r, w) the residuals of the reduced rows
 
     def covariance(self, functions: Array) -> Array:
         # The basis is orthonormal, so X'X = I and only the covariance of the responses is left.
-        weighted = (functions @ self.sigma[:, None]).reshape(len(self.sigma), len(functions), -1)
+        weighted = _times(functions, self.sigma).reshape(len(self.sigma), len(functions), -1)
         return weighted @ functions.reshape(len(functions), -1).T
 
     def precision(self, functions: Array) -> tuple[Array, Array]:
-        variance = ((functions @ self.sigma[:, None]) * functions).sum((2, 3))
+        variance = (_times(functions, self.sigma) * functions).sum((2, 3))
         return variance, np.full(variance.shape, self.df)
 
     def error_covariance(self, hypothesis: Hypothesis) -> Array:
@@ -107,12 +108,16 @@ class PooledFit(Fit):
         return Residuals(values, leverage, standardized, studentized, cooks_d, df)
 
 
+def _times(functions: Array, sigma: Array) -> Array:
+    """(m, k, rank, w) as one product an outcome, and not one for each function."""
+    return (functions.reshape(-1, sigma.shape[1]) @ sigma).reshape(len(sigma), *functions.shape)
+
+
 @inf_where_too_large
 def least_squares(design: Design, cells: Cells) -> PooledFit:
     m, _, w = cells.mean.shape
     # Each cell stands for its rows by its weighted mean and its cross-products with the covariates.
-    weighted_means = (cells.mean * design.weight[:, None])[:, :, None]
-    y = np.concatenate([weighted_means, cells.cross], axis=2).reshape(m, -1, w)
+    y = design.reduced_rows(cells.mean * design.weight[:, None], cells.cross)
     rotated_one = np.zeros(w)  # a 1 in every within cell, which has no contrasts
     rotated_one[0] = cells.basis[:, 0].sum()
     shift = cells.shift
@@ -121,7 +126,10 @@ def least_squares(design: Design, cells: Cells) -> PooledFit:
         shift = np.zeros(m)
 
     responses = y.transpose(1, 0, 2).reshape(-1, m * w)
-    params = OLS(responses, design.basis, hasconst=False).fit(method="qr").params
+    if design.basis.size * design.rank <= LARGE_DECOMPOSITION:
+        params = OLS(responses, design.basis, hasconst=False).fit(method="qr").params
+    else:  # statsmodels would decompose the orthonormal basis four more times, to arrive at this
+        params = design.basis.T @ responses
     values = params.reshape(design.rank, m, w).transpose(1, 0, 2)
     if m == w == 1 and cells.root.size and np.abs(design.inverse).max() > _ILL_CONDITIONED:
         values = values + _refinement(design, values[0, :, 0], shift[0])[:, None]
@@ -130,7 +138,7 @@ def least_squares(design: Design, cells: Cells) -> PooledFit:
     df = float(cells.n.sum() - design.rank)
     sigma = (cells.rest.sum(1) + misfit.mT @ misfit) / (df or np.nan)
     coefficients = Coefficients(values, shift, np.outer(design.constant, rotated_one))
-    return PooledFit(design, coefficients, sigma, df)
+    return PooledFit(design, coefficients, sigma, df, misfit)
 
 
 def _refinement(design: Design, values: Array, shift: float) -> Array:

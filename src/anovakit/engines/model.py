@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..aliases import Array
+from ..design.coding import Coding
 from ..design.matrix import Design
 from ..design.study import Study
 from ..design.timeline import Timeline, timeline
@@ -58,6 +59,11 @@ class Model:
     @cached_property
     def hypotheses(self) -> dict[Term, Hypothesis]:
         return term_hypotheses(self.design, self.options.ss_type)
+
+    @cached_property
+    def treatment_design(self) -> Design:
+        """The between terms in treatment coding, which coefficients, collinearity and R's likelihoods refer to."""
+        return Design(self.study, Coding(self.study, self.plan.coded, self.design.terms, "treatment"))
 
     @cached_property
     def curve_hypotheses(self) -> dict[Term, Hypothesis]:

@@ -20,6 +20,7 @@ from ..design.reduce import Cells
 
 # No contrast has fewer df than 1 / h of any row, so under this leverage the residual df do as well.
 NEGLIGIBLE_LEVERAGE = 1e-3
+_FEW_CONTRASTS = 5
 _MOST_LINKED = 1_000  # points whose M_ij are all counted. Those of the others, of low leverage, are next to 0
 
 
@@ -47,8 +48,13 @@ class Points:
     def joint_variability(self, contrasts: Array) -> float:
         """S of the contrasts together."""
         loadings = self.rows @ contrasts.T
-        products = np.square(loadings[self.linked] @ loadings[self.linked].T)
-        return float(self.own @ np.square(loadings).sum(1) ** 2 + np.vdot(self._links, products))
+        linked = loadings[self.linked]
+        if len(contrasts) <= _FEW_CONTRASTS:  # the same sum, without a second matrix of all pairs of points
+            products = (linked[:, :, None] * linked[:, None]).reshape(len(linked), -1)
+            of_pairs = np.vdot(self._links @ products, products)
+        else:
+            of_pairs = np.vdot(self._links, np.square(linked @ linked.T))
+        return float(self.own @ np.square(loadings).sum(1) ** 2 + of_pairs)
 
     def df_of_squares(self, squares: Array) -> Array:
         """Satterthwaite's E[V]^2 / S for each column of (points, k) squared weights."""

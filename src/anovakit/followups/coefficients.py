@@ -79,9 +79,9 @@ def _omitted_levels(study: Study, reference: Reference) -> dict[str, int]:
     return {factor: level_code(study, factor, level) for factor, level in levels.items()}
 
 
-def treatment_design(model: Model) -> Design:
-    """The between terms in treatment coding, which is what R's collinearity and likelihoods refer to."""
-    return Design(model.study, Coding(model.study, model.plan.coded, model.design.terms, "treatment"))
+def _recoded(model: Model, columns: _Columns) -> Design:
+    is_usual = columns.between.scheme == "treatment" and not columns.omitted
+    return model.treatment_design if is_usual else Design(model.study, columns.between)
 
 
 def coefficients(
@@ -93,7 +93,7 @@ def coefficients(
     if coding == "standardized":
         return _standardized(model, method, reference)
     columns = _columns(model, coding, reference)
-    return _tested(model, method, columns.names, _functions(model, columns, Design(model.study, columns.between)))
+    return _tested(model, method, columns.names, _functions(model, columns, _recoded(model, columns)))
 
 
 def _coefficient_rows(design: Design, recoded: Design) -> Array:
@@ -147,7 +147,7 @@ def _standardized(model: Model, method: Method, reference: Reference) -> Records
         rows = _coefficient_rows(refit.design, recoded) @ refit.rotation
         sds = _sds_of_products(recoded)
     else:
-        recoded = Design(model.study, columns.between)
+        recoded = _recoded(model, columns)
         rows = _coefficient_rows(model.design, recoded)
         sds = np.linalg.norm(_centred(recoded), axis=0) * recoded.scale / np.sqrt(model.study.n - 1)
     outcome_sd = np.sqrt(model.study.cells.total[0, 0] / (model.study.n - 1))
@@ -192,12 +192,16 @@ def _sds_of_products(design: Design) -> Array:
 
 
 def _centred(design: Design) -> Array:
-    return design.matrix - np.outer(design.ones, design.ones @ design.matrix) / design.study.n
+    """A small matrix with the cross-products of the design's centred columns."""
+    columns = design.basis.T @ design.matrix
+    means = design.ones @ design.matrix / design.study.n
+    outside = 0 if design.has_constant else np.linalg.norm(design.ones - design.basis @ design.constant)
+    return np.vstack([columns - np.outer(design.constant, means), outside * means])
 
 
 def _correlation_roots(model: Model) -> tuple[Design, list[int], Array, Array]:
     """The treatment design, its columns but the intercept, a root of their correlations R, and its inverse."""
-    design = treatment_design(model)
+    design = model.treatment_design
     kept = [j for j in design.kept if design.coding.terms[j]]
     centred = _centred(design)[:, kept]
     root = r_factor(centred / np.linalg.norm(centred, axis=0))  # root' root is R

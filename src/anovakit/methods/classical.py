@@ -25,6 +25,7 @@ _VARIANTS = {"uncorrected": "none", "gg": "gg", "hf": "hf"}
 class Classical(Method):
     name = "classical"
     needs = "a model without random terms"
+    pools_errors = True
 
     # "none", "gg" or "hf"; or a rule that gives one of them for each outcome.
     correction: str | Callable[[Sphericity], Array] = "none"

@@ -74,15 +74,19 @@ class WelchFit(RobustFit):
     spread: Array  # (m, c, w, w) each cell's covariance
     df: Array  # (c,)
 
+    def _loadings(self, functions: Array) -> Array:
+        """(c, k, w) how each cell's mean enters each function."""
+        return np.tensordot(self.design.basis, functions, (1, 1))
+
     def covariance(self, functions: Array) -> Array:
         count = len(functions)
-        loadings = self.design.basis @ functions  # (k, c, w)
-        weighted = (loadings.transpose(1, 0, 2) @ self.spread).transpose(0, 2, 1, 3)
-        return weighted.reshape(len(weighted), count, -1) @ loadings.reshape(count, -1).T
+        loadings = self._loadings(functions)
+        weighted = (loadings @ self.spread).transpose(0, 2, 1, 3)
+        return weighted.reshape(len(weighted), count, -1) @ loadings.transpose(1, 0, 2).reshape(count, -1).T
 
     @nan_where_undefined
     def precision(self, functions: Array) -> tuple[Array, Array]:
-        loadings = (self.design.basis @ functions).transpose(1, 0, 2)  # (c, k, w)
+        loadings = self._loadings(functions)
         parts = ((loadings @ self.spread) * loadings).sum(3)  # (m, c, k)
         # A cell of one row has no variance, which must not spoil the estimates that leave it out.
         weight = np.abs(loadings).max(2)
@@ -92,7 +96,19 @@ class WelchFit(RobustFit):
 
     def _shares(self, hypothesis: Hypothesis) -> Array:
         """(c,) how much of the hypothesis rests on each cell; they sum to its between df."""
-        return np.square(self.design.basis @ hypothesis.between.T).sum(1)
+        return np.square(self._between_loadings(hypothesis)).sum(1)
+
+    def _between_loadings(self, hypothesis: Hypothesis) -> Array:
+        """(c, h) how each cell's mean enters each between contrast."""
+        between = hypothesis.between
+        if np.count_nonzero(between) == len(between):  # each is one coordinate, as the last term's are
+            coordinates = np.abs(between).argmax(1)
+            return self.design.basis.take(coordinates, axis=1) * between.sum(1)
+        return self.design.basis @ between.T
+
+    def inflation(self, hypothesis: Hypothesis) -> Array:
+        own = trace(self._contrast_spread(hypothesis)) @ self._shares(hypothesis)
+        return quotient(own, len(hypothesis.between) * trace(self.ordinary.error_covariance(hypothesis)))
 
     def _contrast_spread(self, hypothesis: Hypothesis) -> Array:
         """(m, c, d, d) each cell's covariance of the within contrasts."""
@@ -117,7 +133,7 @@ class WelchFit(RobustFit):
         wald = (estimate.mT @ inverse @ estimate)[:, 0, 0]
 
         # A = sum over cells of [tr(B^2) + tr(B)^2] / 2 df, where B is the cell's share of the covariance.
-        loadings = self.design.basis @ hypothesis.between.T  # (c, h)
+        loadings = self._between_loadings(hypothesis)
         half = (loadings @ inverse.reshape(-1, h, d * q)).reshape(-1, len(loadings), d, h, d)
         share = np.einsum("mcihj,ch->mcij", half, loadings) @ self._contrast_spread(hypothesis)
         traces = (share * share.mT).sum((2, 3)) + trace(share) ** 2
