@@ -26,7 +26,7 @@ def test_cells_with_fewer_rows_than_covariates():
 def test_many_unbalanced_levels_with_their_interaction():
     rng = np.random.default_rng(1)
     variety, site, _ = np.indices((70, 4, 2)).reshape(3, -1)
-    data = pd.DataFrame({"variety": variety, "site": site}).astype(str).iloc[np.r_[0:560, rng.choice(560, 90)]]
+    data = pd.DataFrame({"variety": variety, "site": site}).astype("category").iloc[np.r_[0:560, rng.choice(560, 90)]]
     data = data.assign(y=rng.normal(1e4, size=len(data)))
     for formula in ("y ~ variety * site", "y ~ variety + site"):
         table = ak.anova(formula, data, method="classical").table
