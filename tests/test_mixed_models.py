@@ -1,11 +1,13 @@
 """REML against lmerTest, mmrm and emmeans, and against what can be derived."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from support import close, frame, reference, repeated, same
 
 import anovakit as ak
+from anovakit.engines import clusters, elimination
 
 CASES = reference("mixed")
 
@@ -123,3 +125,38 @@ def test_statsmodels_agrees_on_a_random_intercept():
     report = ak.anova("y ~ g + t + (1|id)", repeated(t=4).drop(index=[1, 7, 30]))
     close(report.coefficients.estimate, report.model.fe_params, rtol=1e-4)
     close(report.fit.loglik, report.model.llf, atol=1e-5)
+
+
+def ratings(subjects, items, n, item_sd=0.5, seed=0):
+    """Subjects crossed with items at random, each with its own intercept and slope."""
+    rng = np.random.default_rng(seed)
+    subject, item, x = rng.integers(subjects, size=n), rng.integers(items, size=n), rng.normal(size=n)
+    y = 0.1 * x + rng.normal(size=n)
+    y += rng.normal(size=subjects)[subject] + 0.4 * x * rng.normal(size=subjects)[subject]
+    y += item_sd * (rng.normal(size=items)[item] + x * rng.normal(size=items)[item])
+    return pd.DataFrame({"subject": subject, "item": item, "x": x, "y": y})
+
+
+def test_thousands_of_crossed_effects_match_lmertest():
+    report = ak.anova("y ~ x + (x|subject) + (x|item)", ratings(4000, 60, 20_000), method="classical")
+    close(report.table[["statistic", "df2"]], [[3.749555, 60.345562]], rtol=1e-3)
+    close(report.fit.loglik, -32979.501784, atol=1e-4)
+
+
+@pytest.mark.parametrize("item_sd", [0, 0.5, 100])
+@pytest.mark.parametrize(
+    "random",
+    ["(x|subject) + (x|item)", "(1|item) + (x||subject)", "(x|subject) + (1|item) + (1|subject:item)"],
+)
+def test_eliminating_the_largest_term_changes_no_result(monkeypatch, random, item_sd):
+    formula, data = f"y ~ x + {random}", ratings(45, 12, 600, item_sd).query("item < 4 or subject < 10")
+    monkeypatch.setattr(elimination, "_DENSE_ENTRIES", 500)  # several passes
+    reports = []
+    for small_cluster in (0, np.inf):
+        monkeypatch.setattr(clusters, "_SMALL_CLUSTER", small_cluster)
+        monkeypatch.setattr(clusters, "_COST_OF_ENTRY", 0)
+        reports.append(ak.anova(formula, data, method="classical", df_method="kenward-roger"))
+    eliminated, dense = reports
+    close(eliminated.table[["statistic", "df2"]], dense.table[["statistic", "df2"]], rtol=1e-4)
+    close(eliminated.fit.loglik, dense.fit.loglik, atol=1e-6)
+    close(eliminated.influence().residual, dense.influence().residual, atol=1e-4)

@@ -4,6 +4,7 @@ The model is y = X beta + Z b + e. A cluster is a set of random effects that sha
 Shapes name their axes: n rows, s effects of one term, p fixed columns, K covariance parameters.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,11 +18,14 @@ from ..design.study import Rows, Study
 from ..errors import AnovakitError
 from ..formula.terms import RandomTerm, spell
 from ..io.columns import label
-from .reml import Stack, entries, shared
+from .elimination import LinkedStack
+from .reml import Blocks, Stack, entries, shared, unit_matrices
 
 _DEPENDENT_COLUMN = 1e-10  # a slope with a smaller share of its length outside the earlier ones repeats them
 _SAME_BLOCK = 1e-12  # clusters whose Z'Z differ by less, which is rounding, share one covariance
 _ZERO_EIGENVALUE = 1e-11  # of a cluster's Z'Z, relative to its largest; nesting makes some exactly 0
+_SMALL_CLUSTER = 100  # up to this many effects, dense algebra beats the overhead of sparse
+_COST_OF_ENTRY = 100  # of [X y], which elimination goes through at every step, in units of a cubed block size
 
 
 @dataclass(frozen=True)
@@ -118,16 +122,29 @@ class _Layout:
         return pieces
 
 
-def random_stacks(effects: list[Effects], z: sparse.csr_array, rows: Array) -> list[Stack]:
+def random_stacks(effects: list[Effects], z: sparse.csr_array, rows: Array) -> Sequence[Blocks]:
+    """The (n, p + 1) rows [X y] cluster by cluster, or as one block less its largest term if that is cheaper."""
+    cluster = clusters_of(z)
+    widths = np.bincount(cluster)
+    shapes = [(term.count, len(term.labels)) for term in effects]
+    remaining = z.shape[1] - max(groups * size for groups, size in shapes)
+    most = limits.LINKED_RANDOM_EFFECTS
+    fix = "Drop the outer or the crossed random term, or make the one with few levels a fixed factor."
+    what = "random effects linked by crossing or nesting, besides those of the largest term"
+    limits.at_most(min(widths.max(), remaining), most, what, fix)
+    is_cheaper = remaining**3 + _COST_OF_ENTRY * rows.size < np.sum(widths.astype(float) ** 3)
+    if widths.max() > most or (widths.max() > _SMALL_CLUSTER and remaining <= most and is_cheaper):
+        return [LinkedStack(shapes, z, rows)]
+    return _cluster_stacks(effects, z, rows, cluster)
+
+
+def _cluster_stacks(effects: list[Effects], z: sparse.csr_array, rows: Array, cluster: Array) -> list[Stack]:
     """Rotate each cluster's (n, p + 1) rows [X y] so that only as many as it has random effects involve them.
 
     The other rows have covariance sigma^2 I, and are pooled in the last stack.
     """
     layout = _Layout(effects)
-    cluster = clusters_of(z)
     widths = np.bincount(cluster)
-    fix = "Drop the outer or the crossed random term, or make the one with few levels a fixed factor."
-    limits.at_most(widths.max(), limits.LINKED_RANDOM_EFFECTS, "random effects linked by crossing or nesting", fix)
     by_cluster = np.argsort(cluster, kind="stable")
     gram = (z.T @ z).tocsr()
     cross = z.T @ rows
@@ -183,11 +200,7 @@ def subject_cells(study: Study) -> Array:
 def unstructured_stacks(position: Array, rows: Array) -> list[Stack]:
     """One stack for each pattern of observed cells, from `subject_cells` and the (n, p + 1) rows [X y]."""
     w = position.shape[1]
-    parameters = entries([w])
-    pieces = np.zeros((len(parameters), w, w))
-    for k, (_, i, j) in enumerate(parameters):
-        pieces[k, i, j] = 1
-        pieces[k, j, i] = 1
+    pieces = unit_matrices(w)
     patterns = (position >= 0) @ (1 << np.arange(w))  # a bit for each cell that a subject has
     stacks = []
     for pattern in np.unique(patterns):

@@ -16,12 +16,13 @@ from ..design.study import Study
 from ..errors import AnovakitError, listing
 from .clusters import Effects, effects_of, random_stacks, sparse_design, subject_cells, unstructured_stacks
 from .fit import Component
-from .reml import Optimum, Stack, optimise
+from .reml import Blocks, Optimum, Stack, optimise
 
 _BOUNDARY = 1e-7  # a variance under this share of the residual's is estimated as 0
 _WHOLE_SPAN = 1 - 1e-9
 _SHRINKAGE = 0.05  # toward its diagonal, which makes a covariance from pairwise data a safe start
 _SMALLEST_SD = 1e-8
+_LEAST_SHARE = 0.005  # of the variance, to start from; a search cannot leave an SD of 0
 # With few groups the likelihood can have several peaks; more starts are affordable while the model is small.
 _FEW_GROUPS = 50
 _FEW_EFFECTS = 400
@@ -35,7 +36,7 @@ class Solution(NamedTuple):
     row_variance: Array  # (n,) of each measurement, random effects included
 
 
-def _verified(stacks: list[Stack], starts: list[list[Array]], advice: str) -> Optimum:
+def _verified(stacks: Sequence[Blocks], starts: list[list[Array]], advice: str) -> Optimum:
     optimum = optimise(stacks, starts)
     if optimum is None:
         raise AnovakitError(f"The mixed model did not converge, so no table is given. {advice}")
@@ -79,14 +80,18 @@ def random_terms(study: Study, rows: Array) -> Solution:
         f"Simplify the random terms of {listing((term.name for term in effects), quote='`')}: remove a slope or a "
         "grouping, and check that each group has several rows that differ."
     )
-    optimum = _verified(stacks, _starts(effects, stacks[-1], len(rows)), advice)
+    optimum = _verified(stacks, _starts(effects, stacks[-1], rows[:, -1]), advice)
 
     *matrices, residual = optimum.matrices
     variance = float(residual[0, 0])
     components = [_component(term, matrix, variance) for term, matrix in zip(effects, matrices, strict=True)]
     components.append(Component("Residual", ("",), residual, (len(rows),), variance))
 
-    errors = _less_random_effects(effects, matrices, variance, _marginal_residuals(rows, optimum))
+    marginal = _marginal_residuals(rows, optimum)
+    if isinstance(stacks[-1], Stack):
+        errors = _less_random_effects(effects, matrices, variance, marginal)
+    else:  # the rows were not rotated, so the criterion's own V^-1 applies to them
+        errors = variance * optimum.criterion.inverses[-1].solve(marginal[:, None])[:, 0]
     parts = [np.vecdot(term.columns @ matrix, term.columns) for term, matrix in zip(effects, matrices, strict=True)]
     return Solution(optimum, components, errors, np.full(len(rows), np.sqrt(variance)), variance + np.sum(parts, 0))
 
@@ -165,13 +170,17 @@ def _refuse_fixed_twins(effects: list[Effects], x: Array) -> None:
             )
 
 
-def _starts(effects: list[Effects], within_clusters: Stack, n: int) -> list[list[Array]]:
+def _starts(effects: list[Effects], last_stack: Blocks, y: Array) -> list[list[Array]]:
     """Cholesky factors to start from: a moment estimate, and for few groups some that are far from it."""
-    variance = _residual_variance(within_clusters, n)
     sizes = [len(term.labels) for term in effects]
-    sd = np.sqrt((1 - variance) / sum(sizes))  # the rest of the variance, shared equally
+    if isinstance(last_stack, Stack):
+        variance = _residual_variance(last_stack, len(y))
+        shares = [np.full(size, (1 - variance) / sum(sizes)) for size in sizes]  # the rest, shared equally
+    else:
+        shares = [_explained_shares(term, y) for term in effects]
+        variance = max(1 - np.concatenate(shares).sum(), 0.1)  # nested terms explain the same variance twice
 
-    shapes = [(1.0, 0.0)]  # a multiple of that SD, and how strongly the effects lean on each other
+    shapes = [(1.0, 0.0)]  # a multiple of those SDs, and how strongly the effects lean on each other
     all_effects = sum(term.count * len(term.labels) for term in effects)
     if min(term.count for term in effects) < _FEW_GROUPS and all_effects < _FEW_EFFECTS:
         shapes += [(0.1, 0.0), (3.0, 0.0)]
@@ -180,9 +189,19 @@ def _starts(effects: list[Effects], within_clusters: Stack, n: int) -> list[list
 
     starts = []
     for multiple, lean in shapes:
-        factors = [sd * multiple * (np.eye(size) + lean * np.tri(size, k=-1)) for size in sizes]
+        factors = [multiple * (np.eye(len(own)) + lean * np.tri(len(own), k=-1)) * np.sqrt(own) for own in shares]
         starts.append([*factors, np.sqrt([[variance]])])
     return starts
+
+
+def _explained_shares(term: Effects, y: Array) -> Array:
+    """(s,) the variance that each effect explains on its own, group by group, beyond what chance would."""
+    shares = []
+    for column in term.columns.T:
+        squares = np.bincount(term.group, column**2).clip(_SMALLEST_SD**2)
+        explained = (np.bincount(term.group, column * y) ** 2 / squares).sum()
+        shares.append((explained - term.count) / (len(y) - term.count))
+    return np.clip(shares, _LEAST_SHARE, None)
 
 
 def _residual_variance(within_clusters: Stack, n: int) -> float:

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from scipy import optimize
@@ -37,6 +38,35 @@ _DEPENDENT_PIECES = 1e-10  # the pieces' Gram matrix has one below this if a pie
 _TINY = 1e-300  # in place of 0 as a divisor
 
 
+class Inverse(Protocol):
+    """V^-1 of some blocks, at one theta."""
+
+    log_det: float  # of V
+
+    def solve(self, values: Array) -> Array:
+        """V^-1 times (..., blocks, s, columns) values."""
+
+    def traces(self) -> tuple[Array, Array]:
+        """(K,) tr(V^-1 G_k) and (K, K) tr(V^-1 G_k V^-1 G_l)."""
+
+
+class Blocks(Protocol):
+    """What the criterion asks of independent blocks, however they hold their pieces."""
+
+    @property
+    def rows(self) -> Array:
+        """(blocks, s, p + 1) [X y]."""
+
+    def inverse(self, theta: Array) -> Inverse:
+        """It raises LinAlgError where V is not positive definite."""
+
+    def times_pieces(self, values: Array) -> Array:
+        """(K, blocks, s, columns) each piece times the values."""
+
+    def gram(self) -> Array:
+        """(K, K) tr(G_k G_l)."""
+
+
 @dataclass(frozen=True)
 class Stack:
     """Blocks of one size s, with the design in the first columns of `rows` and the outcome in the last."""
@@ -44,6 +74,31 @@ class Stack:
     pieces: Array  # (K, blocks, s, s), or (K, 1, s, s) where the blocks share their covariance
     rows: Array  # (blocks, s, p + 1)
     count: float = 1  # how many blocks each covariance stands for
+
+    def inverse(self, theta: Array) -> Inverse:
+        return _DenseInverse(self, theta)
+
+    def times_pieces(self, values: Array) -> Array:
+        return self.pieces @ values
+
+    def gram(self) -> Array:
+        return self.count * inner_products(self.pieces, self.pieces)
+
+
+class _DenseInverse:
+    def __init__(self, stack: Stack, theta: Array) -> None:
+        self.stack = stack
+        v = np.tensordot(theta, stack.pieces, 1)
+        self.log_det = float(2 * stack.count * np.log(np.linalg.cholesky(v).diagonal(axis1=1, axis2=2)).sum())
+        self.matrix = np.linalg.inv(v)
+
+    def solve(self, values: Array) -> Array:
+        return self.matrix @ values
+
+    def traces(self) -> tuple[Array, Array]:
+        relative = self.matrix @ self.stack.pieces  # V^-1 G
+        count = self.stack.count
+        return count * np.trace(relative, axis1=2, axis2=3).sum(1), count * inner_products(relative, relative.mT)
 
 
 def shared(pieces: Array, rows: Array, count: float | None = None) -> Stack:
@@ -59,7 +114,7 @@ def _joined(values: Array) -> Array:
     return values.reshape(*values.shape[:-3], -1, values.shape[-1])
 
 
-def _inner_products(left: Array, right: Array) -> Array:
+def inner_products(left: Array, right: Array) -> Array:
     """(K, K) tr(left[k]' right[l]), summed over any blocks."""
     return left.reshape(len(left), -1) @ right.reshape(len(right), -1).T
 
@@ -75,7 +130,7 @@ class Criterion:
         covariance: (p, p) their covariance C.
     """
 
-    def __init__(self, stacks: Sequence[Stack], theta: Array) -> None:
+    def __init__(self, stacks: Sequence[Blocks], theta: Array) -> None:
         self.stacks = stacks
         self.theta = theta
         self.inverses = []  # V^-1 of each stack
@@ -83,10 +138,9 @@ class Criterion:
         log_det_v = 0.0
         crosses = []
         for stack in stacks:
-            v = np.tensordot(theta, stack.pieces, 1)
-            log_det_v += 2 * stack.count * np.log(np.linalg.cholesky(v).diagonal(axis1=1, axis2=2)).sum()
-            inverse = np.linalg.inv(v)
-            weighted = inverse @ stack.rows
+            inverse = stack.inverse(theta)
+            log_det_v += inverse.log_det
+            weighted = inverse.solve(stack.rows)
             self.inverses.append(inverse)
             self.weighted.append(weighted)
             crosses.append(_joined(stack.rows).T @ _joined(weighted))
@@ -102,8 +156,8 @@ class Criterion:
         """For each stack, G V^-1 [X y] and V^-1 G V^-1 [X y] for every piece G, each (K, rows, p + 1)."""
         moved = []
         for stack, inverse, weighted in zip(self.stacks, self.inverses, self.weighted, strict=True):
-            left = stack.pieces @ weighted
-            moved.append((_joined(left), _joined(inverse @ left)))
+            left = stack.times_pieces(weighted)
+            moved.append((_joined(left), _joined(inverse.solve(left))))
         return moved
 
     @cached_property
@@ -125,13 +179,12 @@ class Criterion:
         gradient = -(self.first * middle).sum((1, 2))
         design_part = self.covariance @ self.first[:, :-1, :-1]  # C X' V^-1 G V^-1 X
         residual_part = (self.first @ to_residual)[:, :-1]  # X' V^-1 G V^-1 r
-        hessian = -_inner_products(design_part, design_part.mT)
+        hessian = -inner_products(design_part, design_part.mT)
         hessian -= 2 * residual_part @ self.covariance @ residual_part.T
-        for stack, inverse, (left, right) in zip(self.stacks, self.inverses, self._moved, strict=True):
-            relative = inverse @ stack.pieces  # V^-1 G
-            gradient += stack.count * np.trace(relative, axis1=2, axis2=3).sum(1)
-            hessian -= _inner_products(stack.count * relative, relative.mT)
-            hessian += 2 * _inner_products(left @ middle, right)
+        for inverse, (left, right) in zip(self.inverses, self._moved, strict=True):
+            single, double = inverse.traces()
+            gradient += single
+            hessian += 2 * inner_products(left @ middle, right) - double
         return gradient, (hessian + hessian.T) / 2
 
     def inflated(self, uncertainty: Array) -> Array:
@@ -162,10 +215,15 @@ def entries(sizes: Sequence[int]) -> list[tuple[int, int, int]]:
     return [(matrix, i, j) for matrix, size in enumerate(sizes) for i in range(size) for j in range(i + 1)]
 
 
+def unit_matrices(size: int) -> Array:
+    """(parameters, size, size) the derivative of one covariance matrix in each of its entries."""
+    return np.array([matrices_of(unit, [size])[0] for unit in np.eye(len(entries([size])))])
+
+
 class _Search:
     """The criterion as a function of phi, the entries of the Cholesky factors in units of a typical start."""
 
-    def __init__(self, stacks: Sequence[Stack], typical: Sequence[Array]) -> None:
+    def __init__(self, stacks: Sequence[Blocks], typical: Sequence[Array]) -> None:
         self.stacks = stacks
         self.sizes = [len(factor) for factor in typical]
         self.entries = entries(self.sizes)
@@ -238,7 +296,7 @@ class _Search:
     @cached_property
     def _identified(self) -> bool:
         """Whether the pieces are linearly independent, so that no two values of theta give the same V."""
-        gram = np.sum([stack.count * _inner_products(stack.pieces, stack.pieces) for stack in self.stacks], axis=0)
+        gram = np.sum([stack.gram() for stack in self.stacks], axis=0)
         scale = np.sqrt(gram.diagonal().clip(_TINY))
         return bool(np.linalg.eigvalsh(gram / np.outer(scale, scale))[0] > _DEPENDENT_PIECES)
 
@@ -252,7 +310,7 @@ def matrices_of(theta: Array, sizes: Sequence[int]) -> list[Array]:
     return matrices
 
 
-def optimise(stacks: Sequence[Stack], starts: Sequence[Sequence[Array]]) -> Optimum | None:
+def optimise(stacks: Sequence[Blocks], starts: Sequence[Sequence[Array]]) -> Optimum | None:
     """The best verified optimum from the starts, each a list of Cholesky factors; None if there is none."""
     search = _Search(stacks, starts[0])
     best: Optimum | None = None
