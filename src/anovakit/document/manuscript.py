@@ -1,5 +1,6 @@
 """A manuscript's blocks: method, results, the tables that carry the findings, the figure, and an appendix."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -29,7 +30,10 @@ def manuscript(result: Result, wording: Wording, picture: Picture | None, before
     setter = Typesetter(wording, _MOST_ROWS)
     carrying = list(_carrying(setter, result))
     first = 1 + sum(isinstance(block, Table) for block in before)
-    calls = [message(f"call_out.{kind}", number=number) for number, (kind, _) in enumerate(carrying, first)]
+    numbers = defaultdict(list)
+    for number, (kind, _) in enumerate(carrying, first):
+        numbers[kind].append(number)
+    calls = [message(f"call_out.{kind}", number=own) for kind, own in numbers.items()]
     if picture:
         calls.append(message("call_out.figure", number=1 + sum(isinstance(block, Picture) for block in before)))
     body: list[Block] = [

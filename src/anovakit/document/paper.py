@@ -69,8 +69,9 @@ def methods_paragraph(result: Result, wording: Wording) -> Text:
         sentences.append(message("methods.checks", checks=[message(f"methods.check.{name}") for name in ran]))
     sentences += [
         message("methods.independence", assumed=result.independence),
-        *result.decisions,
-        *about_df(result, wording),
+        *result.decisions[:1],
+        *about_df(result, wording),  # which speaks of the test that has just been named
+        *result.decisions[1:],
     ]
     follow_ups = [follow_up for finding in result.findings for follow_up in finding.follow_ups]
     compared = [item.pairs for item in follow_ups if isinstance(item, PairsFollowUp)]

@@ -102,7 +102,7 @@ def means(setter: Typesetter, result: Result, records: Records, back_transformed
     places = places_for(*records["se"])
     columns = [
         *setter.keys(shown),
-        setter.estimates("head.mean", shown["mean"], places),
+        setter.estimates("head.estimate" if result.plan.is_generalised else "head.mean", shown["mean"], places),
         setter.amounts("head.se", shown["se"], places),
         setter.numbers("head.df", shown["df"], degrees),
         setter.intervals(shown, places),

@@ -527,8 +527,10 @@ SENTENCES = {
     "evidence.passed": "{check} *p*~{p:check_p}",
     "evidence.shape": "skewness {skewness:2}, excess kurtosis {kurtosis:2}",
     "evidence.shapiro": "Shapiro-Wilk, *p*~{p:check_p}; skewness {skewness:2}",
-    "evidence.levene": "Levene by {term}, {centre}, *p*~{p:check_p}",
-    "evidence.levene.ratio": ("Levene by {term}, {centre}, *p*~{p:check_p}; largest SD {ratio:1} times the smallest"),
+    "evidence.levene": "Levene by {term:spelt}, {centre}, *p*~{p:check_p}",
+    "evidence.levene.ratio": (
+        "Levene by {term:spelt}, {centre}, *p*~{p:check_p}; largest SD {ratio:1} times the smallest"
+    ),
     "obstacle.flat_cells": "There is no variance in {cells:cell|semicolon 6} (one row, or all equal).",
     "obstacle.exact_row": "The model fits row {label} exactly (leverage 1).",
     "obstacle.exact_subject": "The model fits subject {label} exactly (leverage 1).",
