@@ -526,7 +526,9 @@ SENTENCES = {
     "evidence.shape": "왜도 {skewness:2}, 초과 첨도 {kurtosis:2}",
     "evidence.shapiro": "Shapiro-Wilk 검정, *p*~{p:check_p}; 왜도 {skewness:2}",
     "evidence.levene": "{term:spelt}에 따른 Levene 검정, {centre}, *p*~{p:check_p}",
-    "evidence.levene.ratio": "{term:spelt}에 따른 Levene 검정, {centre}, *p*~{p:check_p}; 최대 표준편차는 최소의 {ratio:1}배",
+    "evidence.levene.ratio": (
+        "{term:spelt}에 따른 Levene 검정, {centre}, *p*~{p:check_p}; 최대 표준편차는 최소의 {ratio:1}배"
+    ),
     "obstacle.flat_cells": "{cells:cell|semicolon 6}에는 분산이 없다(행이 하나이거나 값이 모두 같음).",
     "obstacle.exact_row": "모형이 행 {label}에 완전히 적합된다(레버리지 1).",
     "obstacle.exact_subject": "모형이 피험자 {label}에 완전히 적합된다(레버리지 1).",
