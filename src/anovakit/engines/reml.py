@@ -9,7 +9,7 @@ In the formulas G_k is a piece, C = (X' V^-1 X)^-1, P = V^-1 - V^-1 X C X' V^-1,
 Shapes name their axes: K parameters, p fixed columns, s rows of a block.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +20,7 @@ from scipy import optimize
 
 from ..aliases import Array
 from ..design.reduce import r_factor
+from ..progress import progress
 
 # The first three are in units of the criterion, where a difference of 1 is about one standard error.
 _STOP_GAIN = 1e-11  # the search stops when a Newton step would gain less
@@ -223,8 +224,9 @@ def unit_matrices(size: int) -> Array:
 class _Search:
     """The criterion as a function of phi, the entries of the Cholesky factors in units of a typical start."""
 
-    def __init__(self, stacks: Sequence[Blocks], typical: Sequence[Array]) -> None:
+    def __init__(self, stacks: Sequence[Blocks], typical: Sequence[Array], stepped: Callable[[], object]) -> None:
         self.stacks = stacks
+        self.stepped = stepped
         self.sizes = [len(factor) for factor in typical]
         self.entries = entries(self.sizes)
         self.units = np.array([np.linalg.norm(typical[matrix][i]) for matrix, i, _ in self.entries])
@@ -266,6 +268,7 @@ class _Search:
 
     def _stop_if_converged(self, intermediate_result: optimize.OptimizeResult) -> None:
         """scipy knows this kind of callback by the name of its parameter."""
+        self.stepped()
         gain, _ = _remaining(*self.derivatives(intermediate_result.x))
         if gain < _STOP_GAIN:
             raise StopIteration
@@ -312,12 +315,11 @@ def matrices_of(theta: Array, sizes: Sequence[int]) -> list[Array]:
 
 def optimise(stacks: Sequence[Blocks], starts: Sequence[Sequence[Array]]) -> Optimum | None:
     """The best verified optimum from the starts, each a list of Cholesky factors; None if there is none."""
-    search = _Search(stacks, starts[0])
+    with progress("steps of the mixed model") as bar:
+        search = _Search(stacks, starts[0], bar.update)
+        optima = [search.descend(start) for start in starts]
     best: Optimum | None = None
-    for start in starts:
-        optimum = search.descend(start)
-        if optimum is None:
-            continue
+    for optimum in filter(None, optima):
         if best is None or optimum.criterion.value < best.criterion.value - _BETTER_OPTIMUM:
             best = optimum
     return best

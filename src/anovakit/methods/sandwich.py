@@ -56,8 +56,16 @@ class SandwichFit(RobustFit):
 
     def _variability(self, points: Points, hypothesis: Hypothesis) -> float:
         """S of the hypothesis's between contrasts, scaled to E[V] = I."""
-        root = np.linalg.cholesky(points.expectation(hypothesis.between))
-        return points.joint_variability(np.linalg.solve(root, hypothesis.between))
+        key = hypothesis.between.tobytes()
+        if key not in self._variabilities:
+            root = np.linalg.cholesky(points.expectation(hypothesis.between))
+            self._variabilities[key] = points.joint_variability(np.linalg.solve(root, hypothesis.between))
+        return self._variabilities[key]
+
+    @cached_property
+    def _variabilities(self) -> dict[bytes, float]:
+        """The choice and the test both ask for each."""
+        return {}
 
     def unsteadiness(self, hypothesis: Hypothesis) -> float:
         if self._points is None:
