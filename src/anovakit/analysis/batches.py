@@ -1,6 +1,5 @@
 """The pipeline over many outcomes. Those that have the same design after their missing values run as one array."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -14,10 +13,12 @@ from ..design import subjects
 from ..design.assemble import assemble
 from ..design.reduce import combine
 from ..design.study import Bound
+from ..engines.missing_plots import can_fill, filled_models
 from ..engines.model import Model
 from ..errors import AnovakitError
 from ..followups.simple_effects import TEST_COLUMNS
 from ..formula.terms import Term, spell
+from ..methods.classical import Classical
 from ..options import Options
 from . import guards
 from .pipeline import analyse, keeps_incomplete
@@ -56,8 +57,8 @@ class _Table:
     def frame(self) -> pd.DataFrame:
         count = len(self.terms)
         keys = {
-            "outcome": [name for name in self.names for _ in self.terms],
-            "term": [spell(term) for term in self.terms] * len(self.names),
+            "outcome": pd.Index(self.names, tupleize_cols=False).repeat(count),
+            "term": pd.Index([*map(spell, self.terms)]).take(np.tile(np.arange(count), len(self.names))),
         }
         results = {name: values.ravel() for name, values in self.columns.items()}
         return pd.DataFrame(keys | results | {"n": self.n.repeat(count), "reason": self.reasons.repeat(count)})
@@ -69,7 +70,14 @@ def analyse_many(
     """`reasons` holds the outcomes that are already known to be unusable. `done` is told of progress."""
     matrix = subjects.by_subject(bound) if bound.plan.subject else bound
     table = _Table(names, subjects.crossed(matrix.plan) if bound.plan.subject else bound.plan.terms, reasons)
-    usable = [outcome for outcome in range(len(names)) if outcome not in reasons]
+    is_left = np.ones(len(names), dtype=bool)
+    is_left[list(reasons)] = False
+    for outcomes, model in _with_gaps_filled(matrix, options, is_left):
+        table.record(outcomes, model, decide(model, requested(model, Classical.name), check=False))
+        table.n[outcomes] = model.pooled.df + model.design.rank  # a filled row does not count
+        is_left[outcomes] = False
+        done(len(outcomes))
+    usable = np.flatnonzero(is_left)
     for outcomes, batch in _batches(matrix, options, usable):
         try:
             if batch is None:
@@ -90,6 +98,25 @@ def _of_outcomes(bound: Bound, which: Array) -> Bound:
     return replace(bound, rows=replace(bound.rows, y=bound.rows.y[which]))
 
 
+def _with_gaps_filled(bound: Bound, options: Options, is_usable: Array) -> Iterator[tuple[Array, Model]]:
+    """Outcomes with gaps, where only the classical table is wanted. Checks and robust tests need the true rows."""
+    if options.method != Classical.name or options.family not in ("auto", "gaussian") or not can_fill(bound):
+        return
+    outcomes = np.flatnonzero(is_usable & np.isnan(bound.rows.y).any((1, 2)))
+    if not len(outcomes):
+        return
+    try:
+        blank = replace(bound.rows, y=np.zeros((1, len(bound.rows), 1)))
+        whole = Model(assemble(replace(bound, rows=blank)), options)
+        guards.check_design(whole)
+    except AnovakitError:  # each outcome gets the reason that fits its own rows
+        return
+    y = bound.rows.y[outcomes, :, 0]
+    order = whole.study.order
+    for positions, model in filled_models(whole, y if order is None else y[:, order]):
+        yield outcomes[positions], model
+
+
 def _analyse_batch(batch: Bound, options: Options, outcomes: Array, table: _Table) -> None:
     model = Model(assemble(batch), options)
     guards.check_design(model)
@@ -105,49 +132,54 @@ def _analyse_batch(batch: Bound, options: Options, outcomes: Array, table: _Tabl
     table.record(outcomes[is_sound], model, decide(model, method, check=False))
 
 
-def _binary_outcomes(bound: Bound, options: Options) -> set[int]:
-    if options.family != "auto":
-        return set() if options.family == "gaussian" else set(range(len(bound.rows.y)))
-    if options.method or bound.plan.subject:
-        return set()
+def _are_binary(bound: Bound, options: Options) -> Array:
+    if options.family != "auto" or options.method or bound.plan.subject:
+        return np.full(len(bound.rows.y), options.family not in ("auto", "gaussian"))
     y = bound.rows.y[..., 0]
     low, high = np.fmin.reduce(y, 1, keepdims=True), np.fmax.reduce(y, 1, keepdims=True)
-    return set(np.flatnonzero(~((low < y) & (y < high)).any(1) & (low < high)[:, 0]).tolist())
+    return np.asarray(~((low < y) & (y < high)).any(1) & (low < high)[:, 0])
 
 
-def _batches(bound: Bound, options: Options, usable: list[int]) -> Iterator[tuple[Array, Bound | None]]:
+def _alike(outcomes: Array, signature: Array) -> list[Array]:
+    """The outcomes in groups that have the same row of `signature`."""
+    rows = np.ascontiguousarray(signature[outcomes])
+    as_bytes = rows.view(f"V{rows.itemsize * rows.shape[1]}")[:, 0]
+    order = as_bytes.argsort(kind="stable")
+    in_order = as_bytes[order]
+    return np.split(outcomes[order], np.flatnonzero(in_order[1:] != in_order[:-1]) + 1)
+
+
+def _batches(bound: Bound, options: Options, usable: Array) -> Iterator[tuple[Array, Bound | None]]:
     """Outcomes with the rows that they share; None for an outcome that needs a mixed or a generalised model."""
+    if not len(usable):
+        return
     plan = bound.plan
     cell, count = combine([bound.rows.codes[name] for name in plan.coded], len(bound.rows))
     bound = bound.select(cell.argsort(kind="stable"))
     seen = ~np.isnan(bound.rows.y)
-    values = seen.sum(2)
-    is_whole = values == seen.shape[2]  # (m, units)
+    is_whole = np.asarray(seen.all(2))  # (m, units)
     # Without covariates the units of a cell are interchangeable, so only how many are left in each matters.
     n = np.bincount(cell, minlength=count)
-    signature = is_whole if plan.covariates else np.add.reduceat(is_whole, n.cumsum() - n, axis=1, dtype=int)
+    signature = is_whole if plan.covariates else np.add.reduceat(is_whole, n.cumsum() - n, axis=1, dtype=np.int32)
 
     def needs_mixed_model(outcome: int) -> bool:
-        if not plan.within:
-            return plan.is_mixed_model
-        incomplete = ~is_whole[outcome][values[outcome] > 0]
+        incomplete = ~is_whole[outcome][seen[outcome].any(1)]
         return is_whole[outcome].sum() < 2 or keeps_incomplete(options, incomplete)
 
-    binary = _binary_outcomes(bound, options)
-    alike = defaultdict(list)
-    for outcome in usable:
-        if needs_mixed_model(outcome) or outcome in binary:
-            yield np.array([outcome]), None
-        else:
-            alike[signature[outcome].tobytes()].append(outcome)
+    is_alone = _are_binary(bound, options)[usable]
+    is_alone |= np.array([*map(needs_mixed_model, usable)], dtype=bool) if plan.within else plan.is_mixed_model
+    for outcome in usable[is_alone]:
+        yield np.array([outcome]), None
 
     size = max(1, _VALUES // seen[0].size)
     if plan.covariates:
         size = min(size, _OUTCOMES_BESIDE_COVARIATES)
-    for members in alike.values():
+    for members in _alike(usable[~is_alone], signature):
         for start in range(0, len(members), size):
-            outcomes = np.array(members[start : start + size])
+            outcomes = members[start : start + size]
             shared = _of_outcomes(bound, outcomes[:1]).select(is_whole[outcomes[0]])
-            y = bound.rows.y[outcomes][is_whole[outcomes]].reshape(len(outcomes), *shared.rows.y.shape[1:])
+            y = bound.rows.y[outcomes]
+            if len(shared.rows) < len(bound.rows):
+                y = y[is_whole[outcomes]].reshape(len(outcomes), *shared.rows.y.shape[1:])
             batch = replace(shared, rows=replace(shared.rows, y=y))
             yield outcomes, subjects.complete_cases(batch) if plan.subject and len(batch.rows) > 1 else batch

@@ -12,11 +12,12 @@ from ..aliases import Data, Label, Names
 from ..analysis.batches import analyse_many
 from ..analysis.intake import options_of, roles_of
 from ..analysis.multivariate import STATISTICS, complete, multivariate_table
-from ..design.bind import bind, outcome_matrix
+from ..design.bind import bind, columns_of, outcome_matrix, with_named_columns
 from ..document.wording import Wording
 from ..engines.adjust import Adjustment, adjust_p
 from ..errors import AnovakitError, one_of
 from ..formula.terms import parse
+from ..io.columns import without_columns
 from ..io.read import as_frame
 from ..methods.registry import MethodName
 from ..options import Correction, DfMethod, Family, Like, Missing, SsType
@@ -79,8 +80,9 @@ def anova_many(
         raise AnovakitError('Leave the outcome out of the formula, as in "~ a * b"; `outcomes` names them.')
     names = _outcome_names(outcomes)
     frame = as_frame(data, sheet=sheet)
-    y, reasons = outcome_matrix(frame, names, parsed)
-    bound = bind(parsed, frame, roles_of(parsed, subject, within, covariates), y)
+    roles = roles_of(parsed, subject, within, covariates)
+    y, reasons = outcome_matrix(frame, names, with_named_columns(parsed, roles))
+    bound = bind(parsed, without_columns(frame, names, unless=columns_of(parsed, roles)), roles, y)
 
     # A bar for work that takes over a second: in a notebook, on a terminal (None lets tqdm look), never in a log.
     hidden = False if "ipykernel" in sys.modules else None
@@ -95,8 +97,14 @@ def anova_many(
 
 
 def _outcome_names(outcomes: object) -> list[Label]:
+    if isinstance(outcomes, pd.Index):  # which is slow to iterate over
+        outcomes = outcomes.tolist()
     names = list(outcomes) if isinstance(outcomes, Iterable) and not isinstance(outcomes, str) else [outcomes]
-    if not names or not all(isinstance(name, Hashable) for name in names) or len(set(names)) < len(names):
+    if (
+        not names
+        or not all(issubclass(kind, Hashable) for kind in set(map(type, names)))
+        or len(set(names)) < len(names)
+    ):
         raise AnovakitError("`outcomes` lists the outcome columns, at least one and each once.")
     return names
 

@@ -10,7 +10,9 @@ Numbers = Array | float
 
 def f_tail(statistic: Numbers, df1: Numbers, df2: Numbers) -> Array:
     """P(F > statistic). With infinite df2, df1 F is chi-squared."""
-    return np.where(np.isinf(df2), special.chdtrc(df1, statistic * df1), special.fdtrc(df1, df2, statistic))
+    tail = np.asarray(special.fdtrc(df1, df2, statistic))
+    is_infinite = np.isinf(df2)
+    return np.where(is_infinite, special.chdtrc(df1, statistic * df1), tail) if is_infinite.any() else tail
 
 
 def f_critical(alpha: Numbers, df1: Numbers, df2: Numbers) -> Array:

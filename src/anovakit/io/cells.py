@@ -28,7 +28,7 @@ class Distinct(NamedTuple):
             for cell in values
         ]
         merged, distinct = pd.factorize(np.array(tidied, dtype=object))
-        return cls(distinct, merged.astype(np.int32)[codes])
+        return cls(distinct, merged.astype(np.int32).take(codes))
 
     @property
     def counts(self) -> Array:
@@ -71,4 +71,7 @@ def cells_of(cells: Array) -> Cells:
 
 
 def is_empty(cells: Cells) -> Array:
-    return (cells.values == "")[cells.codes] if isinstance(cells, Distinct) else np.isnan(cells)
+    if not isinstance(cells, Distinct):
+        return np.isnan(cells)
+    empty_codes = np.flatnonzero(cells.values == "").tolist()  # one at most
+    return cells.codes == (empty_codes[0] if empty_codes else -1)

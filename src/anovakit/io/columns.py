@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import TypeAlias
 
@@ -37,7 +37,10 @@ class CodedLabel(str):
 
 def tidy(name: object) -> str:
     """A name or label without outer spaces, with single inner ones, in composed Unicode."""
-    composed = unicodedata.normalize("NFC", str(name))
+    text = str(name)
+    if text.isascii() and text.isidentifier():  # as most names are
+        return text
+    composed = unicodedata.normalize("NFC", text)
     visible = composed.replace("\u200b", "").replace("\ufeff", "")  # the zero-width space and the byte order mark
     return " ".join(visible.split())
 
@@ -54,7 +57,7 @@ def label(level: object) -> str:
 def locate(name: Label, columns: Iterable[Label]) -> int:
     """The position of the one column called `name`, in another letter case if no other fits."""
     wanted = tidy(name)
-    names = [tidy(column) for column in columns]
+    names = [tidy(column) for column in (columns.tolist() if isinstance(columns, pd.Index) else columns)]
     positions = [i for i, other in enumerate(names) if other == wanted]
     if not positions:
         positions = [i for i, other in enumerate(names) if other.casefold() == wanted.casefold()]
@@ -79,6 +82,14 @@ def pick(frame: pd.DataFrame, name: Label) -> pd.Series:
     if "string_view" in str(column.dtype):  # an Arrow type that pandas cannot compute on
         return column.astype(object)
     return column
+
+
+def without_columns(frame: pd.DataFrame, names: Iterable[Label], unless: Collection[str]) -> pd.DataFrame:
+    """The frame less the named columns, so that later searches are short. What `unless` may refer to stays."""
+    dropped = set(names)
+    needed = {tidy(name).casefold() for name in unless}
+    stays = [name not in dropped or tidy(name).casefold() in needed for name in frame.columns.tolist()]
+    return frame.iloc[:, np.flatnonzero(stays)]
 
 
 def holds_numbers(column: pd.Series) -> bool:

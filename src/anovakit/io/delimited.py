@@ -20,6 +20,8 @@ from .spelling import MISSING_NUMBERS
 SHORT_ROWS = 1_000
 _BLOCK = 1 << 18  # characters
 _LONG_TEXT = 40  # characters, which no id or date has
+_ROWS_A_LEVEL = 10  # at least, in a column that is parsed as a category
+_UNIT_SEPARATOR = "\x1f"  # stands in for a separator beyond ASCII, which pandas' C parser does not take
 _STUB = 3  # leading columns, in which a summary row has its label
 
 
@@ -85,7 +87,9 @@ class _Stream:
 
     def read(self, size: int = -1) -> str:
         block = next(self._blocks, "")
-        self.lines += block.count("\n") + (block[-1:] not in ("", "\n"))
+        as_bytes = np.frombuffer(block.encode(errors="replace"), np.uint8)  # several times faster than `str.count`
+        self.lines += int(np.count_nonzero(as_bytes == ord("\n")))
+        self.lines += block[-1:] not in ("", "\n")
         block, self._pending = self._pending + block, ""
         return block
 
@@ -105,12 +109,15 @@ def _long_columns(
         is_spare = needed is not None and position not in needed
         is_remark = is_spare and len("".join(cells)) > _LONG_TEXT * len(cells)
         if not (is_remark or (is_spare and is_measurement and position >= _STUB)):
-            kinds[position] = "float64" if is_measurement else "object"
-    kinds[grid.shape[1]] = "object"  # one to spare, so that a row with a field too many is seen
+            # pandas codes a category without making a string for each row, but it sorts the distinct ones.
+            repeats = len(set(cells)) <= len(cells) / _ROWS_A_LEVEL
+            kinds[position] = "float64" if is_measurement else "category" if repeats else "object"
+    kinds[grid.shape[1]] = "category"  # one to spare, so that a row with a field too many is seen
     try:
         columns, is_line_by_line = _parsed(text, dialect, kinds, layout.first_row)
     except ValueError:  # a later cell is no plain number
-        columns, is_line_by_line = _parsed(text, dialect, dict.fromkeys(kinds, "object"), layout.first_row)
+        as_text = {position: "object" if kind == "float64" else kind for position, kind in kinds.items()}
+        columns, is_line_by_line = _parsed(text, dialect, as_text, layout.first_row)
     if not is_line_by_line and len(kinds) <= grid.shape[1]:  # a column that was left out may have swallowed rows
         columns, _ = _parsed(text, dialect, dict.fromkeys(range(grid.shape[1] + 1), "object"), layout.first_row)
     return columns
@@ -119,11 +126,12 @@ def _long_columns(
 def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: int) -> tuple[dict[int, Cells], bool]:
     """The columns from `first_row` on, and whether each line was a row."""
     width = max(kinds) + 1
-    stream = _Stream(_blocks(text, dialect), dialect.sep.join(map(str, range(width))) + "\n")
+    sep = dialect.sep if dialect.sep.isascii() else _UNIT_SEPARATOR
+    blocks = (block.replace(dialect.sep, sep) for block in _blocks(text, dialect))
+    stream = _Stream(blocks, sep.join(map(str, range(width))) + "\n")
     table = pd.read_csv(
         stream,  # type: ignore[call-overload, unused-ignore]
-        sep=dialect.sep,
-        engine="c" if dialect.sep.isascii() else "python",  # pandas warns if it must switch to the second by itself
+        sep=sep,
         skiprows=range(1, first_row + 1),
         usecols=list(kinds),
         index_col=False,
@@ -139,8 +147,9 @@ def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: i
         if kind == "float64":
             columns[position] = column.to_numpy()
         else:  # a code of -1, for a field that is not there, picks the empty cell
-            codes, values = pd.factorize(column.to_numpy())
-            columns[position] = Distinct.of(np.append(values, ""), codes)
+            codes, values = pd.factorize(column.array if kind == "category" else column.to_numpy())
+            written = [value.replace(sep, dialect.sep) for value in values.tolist()]
+            columns[position] = Distinct.of(np.array([*written, ""], dtype=object), codes)
     return columns, stream.lines == first_row + len(table)
 
 
