@@ -175,6 +175,9 @@ def interfaces() -> None:
                 suffix: lambda r, f, by, s=suffix: r.save(Path(folder, f"r{s}"))
                 for suffix in (".html", ".docx", ".xlsx", ".tex", ".md", ".json")
             },
+            "manuscript .docx": lambda r, f, by: r.save(Path(folder, "m.docx"), style="manuscript"),
+            "bars": lambda r, f, by: f and r.plot(f, kind="bar").savefig(Path(folder, "bars.png")) is None,
+            "posthoc, as text": lambda r, f, by: f and r.posthoc(f).apa(),
             "means": lambda r, f, by: f and r.means(f, by),
             "posthoc, Dunnett": lambda r, f, by: f and r.posthoc(f, control=f"{f}0"),
             "contrast": lambda r, f, by: f and r.contrast(f, {f"{f}0": 1, f"{f}1": -1}),

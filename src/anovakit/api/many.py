@@ -1,12 +1,10 @@
 """One design over many outcomes."""
 
-import sys
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from ..aliases import Data, Label, Names
 from ..analysis.batches import analyse_many
@@ -21,6 +19,7 @@ from ..io.columns import without_columns
 from ..io.read import as_frame
 from ..methods.registry import MethodName
 from ..options import Correction, DfMethod, Family, Like, Missing, SsType
+from ..progress import progress
 
 
 def anova_many(
@@ -84,9 +83,7 @@ def anova_many(
     y, reasons = outcome_matrix(frame, names, with_named_columns(parsed, roles))
     bound = bind(parsed, without_columns(frame, names, unless=columns_of(parsed, roles)), roles, y)
 
-    # A bar for work that takes over a second: in a notebook, on a terminal (None lets tqdm look), never in a log.
-    hidden = False if "ipykernel" in sys.modules else None
-    with tqdm(total=len(names), unit=" outcomes", delay=1, leave=False, disable=hidden) as bar:
+    with progress("outcomes", len(names)) as bar:
         table = analyse_many(bound, options, names, reasons, bar.update)
 
     by_term = table["p"].to_numpy().reshape(len(names), -1).T

@@ -59,7 +59,7 @@ def _by_cholesky(x: Array) -> tuple[Array, Array, Array] | None:
     columns = x.shape[1]
     packed = sparse.csr_array(x) if np.count_nonzero(x) < _SPARSE * x.size else x  # indicators of many levels
     gram = packed.T @ packed
-    root, failed = linalg.lapack.dpotrf(gram.toarray() if sparse.issparse(gram) else gram)
+    root, failed = linalg.lapack.dpotrf(gram if isinstance(gram, np.ndarray) else gram.toarray())
     if failed or root.diagonal().min() < _WELL_APART:
         return None
     inverse = np.ascontiguousarray(linalg.lapack.dtrtri(root)[0])
