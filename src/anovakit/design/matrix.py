@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg, sparse
 
 from .. import limits
 from ..aliases import Array
@@ -19,86 +18,16 @@ from ..errors import AnovakitError
 from ..formula.terms import Term
 from ..numerics import inf_where_too_large
 from .coding import Coding
+from .orthogonal import orthogonalise
 from .reduce import equal_cells
 from .study import Study
 
 DENSE_ENTRIES = 3 * limits.DESIGN_ENTRIES  # a full design is held once, the reduced one in about three forms
-LARGE_DECOMPOSITION = 2_000_000  # rows times squared columns, which take about a millisecond
-_SPARSE = 0.02  # the share of nonzero entries below which sparse products are faster
-_WELL_APART = 1e-3  # what each column of length 1 must add to the earlier ones
-_ORTHONORMAL = 1e-11
-_ALIASED = 1e12  # a column is dropped when forming its own direction amplifies rounding this much
 _ENTRIES_AT_A_TIME = 1 << 17  # a megabyte of design matrix, which stays in the processor's cache
 _NULL_TOLERANCE = 1e-7  # a smaller share of a function along an aliased direction is rounding
 # Both are relative to sqrt(n), the length of a column of ones.
 _ZERO_COORDINATE = 1e-13  # a smaller coordinate of that column is rounding
 _INSIDE_SPAN = 1e-10  # that column lies in the model if no more than this is left of it
-
-
-def orthogonalise(x: Array) -> tuple[Array, Array, Array]:
-    """For columns of length 1 or 0: Q, the columns independent of earlier ones, and their inverse R.
-
-    So x[:, kept] @ inverse = Q.
-    """
-    rows, columns = x.shape
-    if rows >= columns and rows * columns**2 > LARGE_DECOMPOSITION and (quick := _by_cholesky(x)):
-        return quick
-    if rows >= columns:
-        q, r = np.linalg.qr(x)
-        if np.abs(r.diagonal()).min(initial=1) * _ALIASED > 1:
-            inverse = linalg.solve_triangular(r, np.eye(columns), check_finite=False)
-            amplification = np.abs(inverse).sum(0).max(initial=0)
-            if amplification < _ALIASED:
-                return q, np.arange(columns), inverse
-    # Householder QR cannot skip a column, so a deficient matrix takes the slower way.
-    return _gram_schmidt(x)
-
-
-def _by_cholesky(x: Array) -> tuple[Array, Array, Array] | None:
-    """`orthogonalise` from X'X, which is many times faster; None where squaring the columns has cost digits."""
-    columns = x.shape[1]
-    packed = sparse.csr_array(x) if np.count_nonzero(x) < _SPARSE * x.size else x  # indicators of many levels
-    gram = packed.T @ packed
-    root, failed = linalg.lapack.dpotrf(gram if isinstance(gram, np.ndarray) else gram.toarray())
-    if failed or root.diagonal().min() < _WELL_APART:
-        return None
-    inverse = np.ascontiguousarray(linalg.lapack.dtrtri(root)[0])
-    basis = packed @ inverse
-    probe = np.cos(np.arange(columns))
-    is_orthonormal = np.abs(basis @ probe @ basis - probe).max() < _ORTHONORMAL
-    return (basis, np.arange(columns), inverse) if is_orthonormal else None
-
-
-def _gram_schmidt(x: Array) -> tuple[Array, Array, Array]:
-    """`orthogonalise`, a column at a time."""
-    most = min(x.shape)
-    basis = np.zeros((most, len(x)))  # in rows, so that each is contiguous
-    inverse = np.zeros((most, most))
-    kept: list[int] = []
-    for j, column in enumerate(x.T.copy()):
-        rank = len(kept)
-        along, rest = _split(column, basis[:rank])
-        length = np.linalg.norm(rest)
-        # The new direction is (column - kept columns @ weights) / length.
-        weights = inverse[:rank, :rank] @ along
-        if rank < most and 1 + np.abs(weights).sum() < _ALIASED * length:
-            basis[rank] = rest / length
-            inverse[:rank, rank] = -weights / length
-            inverse[rank, rank] = 1 / length
-            kept.append(j)
-    rank = len(kept)
-    return basis[:rank].T, np.array(kept, dtype=int), inverse[:rank, :rank]
-
-
-def _split(column: Array, basis: Array) -> tuple[Array, Array]:
-    """A column's coordinates along orthonormal rows, and the rest of it."""
-    along = np.zeros(len(basis))
-    rest = column
-    for _ in range(2):  # the second pass removes what rounding left of the first
-        step = basis @ rest
-        rest = rest - step @ basis
-        along = along + step
-    return along, rest
 
 
 class Design:

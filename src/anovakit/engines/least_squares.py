@@ -8,7 +8,8 @@ from statsmodels.regression.linear_model import OLS
 
 from ..aliases import Array
 from ..design.margins import Margins
-from ..design.matrix import LARGE_DECOMPOSITION, Design
+from ..design.matrix import Design
+from ..design.orthogonal import LARGE_DECOMPOSITION
 from ..design.reduce import Cells, rotate
 from ..numerics import inf_where_too_large, nan_where_undefined, quotient
 from .fit import Coefficients, Fit, FRatio, Hypothesis, Residuals, trace

@@ -130,11 +130,3 @@ def _summary_labels(counts: pd.Series) -> list[str]:
 def _is_letter(cell: object) -> bool:
     text = str(cell)
     return len(text) == 1 and text.isalpha()
-
-
-def _stands_apart(row: int, row_numbers: pd.Index) -> bool:
-    """Whether this is the last row, and the only one with an empty row above it."""
-    if row != row_numbers[-1] or row - 1 in row_numbers:
-        return False
-    earlier = row_numbers[:-1]
-    return bool(earlier[-1] - earlier[0] + 1 == len(earlier))
