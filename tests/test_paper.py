@@ -127,3 +127,10 @@ def test_the_command_line_takes_labels_and_a_style(tmp_path):
     names = ["--label", "y=liver damage", "--levels", "group=Ctrl:control,T1"]
     assert main(["demo", *names, "--style", "manuscript", "-o", str(path)]) == 0
     assert "liver damage was higher for T1 than for control" in path.read_text(encoding="utf-8")
+
+
+def test_a_contrasts_own_name_and_the_event_take_their_labels():
+    report = ak.anova("y ~ group", TOXIN, **NAMED)
+    assert "“toxin 1 - control”" in report.contrast("group", {"T1": 1, "Ctrl": -1}).apa()
+    events = TOXIN.assign(y=np.arange(19) % 2)
+    assert "y = cured" in ak.anova("y ~ group", events, levels={"y": {0: "ill", 1: "cured"}}).apa()

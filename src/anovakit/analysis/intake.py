@@ -18,7 +18,7 @@ from ..formula.terms import Formula
 from ..io.columns import tidy
 from ..io.lazy import as_lazy
 from ..io.read import as_frame
-from ..message import statement
+from ..message import Level, statement
 from ..methods.registry import METHODS
 from ..options import Like, Options
 from .pipeline import analyse, analyse_study
@@ -116,7 +116,7 @@ def _run_in_engine(formula: Formula, lazy: "nw.LazyFrame", roles: Roles, options
             bound = bind(formula, pushdown.collected(lazy, columns_of(formula, roles)), roles)
             return analyse(replace(bound, plan=replace(bound.plan, event=event)), options)
         plan = as_events(replace(study.plan, event=event), family, values)
-        note = statement("event", outcome=plan.outcome, event=plan.event)
+        note = statement("event", outcome=plan.outcome, event=Level(plan.outcome, plan.event))
         return analyse_study(replace(study, plan=plan, notes=(note, *study.notes)), options)
     return analyse_study(study, options, second_pass=partial(second_pass, rows))
 

@@ -9,7 +9,7 @@ from ..aliases import Array, Label
 from ..errors import AnovakitError
 from ..io.columns import as_codes, holds_numbers, label
 from ..io.spelling import looks_like_number
-from ..message import statement
+from ..message import Level, statement
 from ..options import Options
 from .study import Bound, Plan
 
@@ -84,7 +84,7 @@ def with_family(bound: Bound, options: Options) -> Bound:
     family = family_of(bound.plan, options, values, len(y))
     plan = as_events(bound.plan, family, values)
     notes = (
-        (*bound.notes, statement("event", outcome=plan.outcome, event=plan.event))
+        (*bound.notes, statement("event", outcome=plan.outcome, event=Level(plan.outcome, plan.event)))
         if plan.event is not None
         else bound.notes
     )

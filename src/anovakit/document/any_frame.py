@@ -46,4 +46,4 @@ def _numbers(column: pd.Series) -> list[str]:
     if (known == known.round()).all():
         return [*map(degrees, values)]
     places = places_for(known.abs().median())
-    return [amount(value, places) for value in values]
+    return [f"{value:.2g}" if value and not round(value, places) else amount(value, places) for value in values]

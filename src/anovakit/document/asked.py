@@ -1,5 +1,6 @@
 """The tables and sentences of follow-ups that the user asked for. Every row is told, significant or not."""
 
+import re
 from math import isnan
 from typing import Literal, NamedTuple, TypeAlias, cast
 
@@ -15,6 +16,7 @@ from .sentences import amount, listed, verdict
 from .typesetting import Typesetter
 from .wording import Wording
 
+_BETWEEN_LEVELS = re.compile(r"((?:^| )[-+] |·)")  # in the name that a contrast gets from its weights
 _MOST_TOLD = 30  # rows; a longer table is better read than told
 _MOST_ROWS = 2_000
 _MEANS_IN_A_SENTENCE = 8
@@ -76,7 +78,10 @@ def _names(answer: Estimates, records: Records, result: Result, setter: Typesett
         return [message(f"degree.{degree}") for degree in records["contrast"]]
     if answer.kind == "slope_pair":
         return [message("asked.less", a=a, b=b) for a, b in zip(records["a"], records["b"], strict=True)]
-    return list(records["contrast"])
+    return [
+        "".join(setter.wording.naming.level(answer.variable, piece) for piece in _BETWEEN_LEVELS.split(name))
+        for name in records["contrast"]
+    ]
 
 
 def _is_adjusted(records: Records, adjustment: str, question: Question) -> bool:
