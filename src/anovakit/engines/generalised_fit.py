@@ -1,6 +1,6 @@
 """Logistic and Poisson regression, by statsmodels: on the cells where there are only factors, else on the rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -97,6 +97,13 @@ class GeneralisedFit(Fit):
     separated: Array  # the points whose estimates would be infinite
     dispersion: float = 1.0
     df: float = np.inf
+    smaller: dict[bytes, Solved] = field(default_factory=dict)  # the refits so far, which several tests share
+
+    def _without(self, functions: Array) -> Solved:
+        key = functions.tobytes()
+        if key not in self.smaller:
+            self.smaller[key] = solve(self.link, self.data, functions) if len(functions) else self.maximum
+        return self.smaller[key]
 
     def as_quasi(self) -> "GeneralisedFit":
         return replace(self, dispersion=self.pearson / self.residual_df, df=self.residual_df)
@@ -149,8 +156,8 @@ class GeneralisedFit(Fit):
     def test(self, hypothesis: Hypothesis) -> FRatio:
         """The deviance that it explains, for each df and unit of dispersion."""
         given = hypothesis.between[:0] if hypothesis.given is None else hypothesis.given
-        larger = solve(self.link, self.data, given) if len(given) else self.maximum
-        smaller = solve(self.link, self.data, np.vstack([given, hypothesis.between]))
+        larger = self._without(given)
+        smaller = self._without(np.vstack([given, hypothesis.between]))
         ratio = max(smaller.deviance - larger.deviance, 0) / hypothesis.df / self.dispersion
         return FRatio(np.array([ratio]), np.array([float(hypothesis.df)]), np.array([float(self.df)]))
 
@@ -158,7 +165,7 @@ class GeneralisedFit(Fit):
         """Rao's statistic: what a step from the smaller model's fit towards the larger explains of its residuals."""
         given = hypothesis.between[:0] if hypothesis.given is None else hypothesis.given
         x, y, sizes = self.data
-        predictor = x @ solve(self.link, self.data, np.vstack([given, hypothesis.between])).coefficients
+        predictor = x @ self._without(np.vstack([given, hypothesis.between])).coefficients
         roots = np.sqrt(sizes * self.link.back_slope(predictor).clip(_NO_WEIGHT))
         weighted = roots[:, None] * (x @ linalg.null_space(given) if len(given) else x)
         step = np.linalg.lstsq(weighted, sizes * (y - self.link.back(predictor)) / roots)[0]
