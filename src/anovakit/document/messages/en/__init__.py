@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence, Sized
 
-from . import figures, paper, results, summaries
+from . import figures, notes, paper, planning, reasons, results, summaries, tables
 
-SENTENCES = results.SENTENCES | figures.SENTENCES | paper.SENTENCES | summaries.SENTENCES
+_PARTS = (results, reasons, notes, tables, figures, paper, summaries, planning)
+SENTENCES = {key: template for part in _PARTS for key, template in part.SENTENCES.items()}
 
 
 def agree(fact: object, forms: Sequence[str], before: str) -> str:

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence, Sized
 
-from . import figures, paper, results, summaries
+from . import figures, notes, paper, planning, reasons, results, summaries, tables
 
-SENTENCES = results.SENTENCES | figures.SENTENCES | paper.SENTENCES | summaries.SENTENCES
+_PARTS = (results, reasons, notes, tables, figures, paper, summaries, planning)
+SENTENCES = {key: template for part in _PARTS for key, template in part.SENTENCES.items()}
 
 # Each as it is after a consonant, and after a vowel.
 _PARTICLES = {("은", "는"), ("이", "가"), ("을", "를"), ("과", "와")}
