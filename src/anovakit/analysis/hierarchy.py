@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
+from ..engines.distributions import f_tail
 from ..errors import AnovakitError
 from ..numerics import quotient
 from .comparison import compare, refuse_unlike
@@ -40,7 +40,7 @@ def _first(result: Result) -> Step:
     if not df1:
         return Step(result)
     ratio = float(quotient(r2 * df2, (1 - r2) * df1))
-    return Step(result, r2, Test("F", ratio, df1, df2, float(special.fdtrc(df1, df2, max(ratio, 0))), "none"))
+    return Step(result, r2, Test("F", ratio, df1, df2, float(f_tail(max(ratio, 0), df1, df2)), "none"))
 
 
 def _next(previous: Result, result: Result) -> Step:

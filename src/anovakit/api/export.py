@@ -15,6 +15,7 @@ from ..document.blocks import Document, Picture
 from ..document.compose import Pictures, compose, shown_follow_ups
 from ..document.overview import design_name
 from ..document.paper import results_paragraphs
+from ..document.typesetting import ROWS_IN_FILES
 from ..document.wording import Wording
 from ..errors import optional
 from ..followups.pairs import Pairs
@@ -24,9 +25,7 @@ from ..message import Message
 from ..methods.rscript import RFollowUp, RScript
 from ..render import html, latex, markdown, text
 
-# Rows of a table:
-_ON_SCREEN = 40
-_IN_FILES = 2_000
+_ON_SCREEN = 40  # rows of a table
 
 JsonRows = list[dict[str, object]]
 
@@ -70,7 +69,7 @@ class Export:
         records = self.result.assumptions
         return Records({**records.columns, "detail": column(self.sentences(list(records["detail"])))}).frame()
 
-    def _document(self, most_rows: int = _IN_FILES, pictures: Pictures = Pictures()) -> Document:  # noqa: B008
+    def _document(self, most_rows: int = ROWS_IN_FILES, pictures: Pictures = Pictures()) -> Document:  # noqa: B008
         return compose(self.result, self.wording, most_rows, pictures, self.asked)
 
     def main_picture(self, for_paper: bool = False) -> Picture | None:

@@ -13,12 +13,11 @@ from . import tables
 from .blocks import Table, Text
 from .follow_up_sentences import about_follow_up, about_question, compared_outcome, t_or_z, within
 from .sentences import amount, listed, verdict
-from .typesetting import Typesetter
+from .typesetting import ROWS_IN_FILES, Typesetter
 from .wording import Wording
 
 _BETWEEN_LEVELS = re.compile(r"((?:^| )[-+] |·)")  # in the name that a contrast gets from its weights
 _MOST_TOLD = 30  # rows; a longer table is better read than told
-_MOST_ROWS = 2_000
 _MEANS_IN_A_SENTENCE = 8
 
 
@@ -43,7 +42,7 @@ Answer: TypeAlias = FollowUp | Estimates | Means
 
 
 def typeset(answer: Answer, result: Result, wording: Wording) -> list[Table]:
-    setter = Typesetter(wording.for_paper, _MOST_ROWS)
+    setter = Typesetter(wording.for_paper, ROWS_IN_FILES)
     if isinstance(answer, Means):
         return [tables.means(setter, result, answer.records, answer.back_transformed)]
     if not isinstance(answer, Estimates):
@@ -63,7 +62,7 @@ def paragraphs(answer: Answer, result: Result, wording: Wording) -> list[Text]:
     if isinstance(answer, Means):
         sentences = _means(answer, result)
     elif isinstance(answer, Estimates):
-        sentences = _estimates(answer, result, Typesetter(wording.for_paper, _MOST_ROWS))
+        sentences = _estimates(answer, result, Typesetter(wording.for_paper, ROWS_IN_FILES))
     elif isinstance(answer, PairsFollowUp):
         sentences = _pairs(answer, result)
     else:
@@ -85,7 +84,7 @@ def _names(answer: Estimates, records: Records, result: Result, setter: Typesett
 
 
 def _is_adjusted(records: Records, adjustment: str, question: Question) -> bool:
-    families = 1 if question.adjust_over == "all" else len({records.cell(i) for i in range(len(records))})
+    families = 1 if question.adjust_over == "all" else records.families
     return adjustment not in ("none", "lsd") and len(records) > families
 
 
@@ -132,7 +131,7 @@ def _pairs(follow_up: PairsFollowUp, result: Result) -> list[Message]:
     if pairs.errors.compares == "ranks" or (len(records) > _MOST_TOLD and not follow_up.pairs.question.margin):
         return [*opening, *about_follow_up(follow_up, result)]
     is_adjusted = _is_adjusted(records, pairs.procedure, pairs.question)
-    if len(records) > len({row["cell"] for row in records.rows()}) or is_adjusted:
+    if len(records) > records.families or is_adjusted:
         opening.insert(0, message("methods.pairs", procedures=[message(f"procedure.{pairs.procedure}")]))
     measure = "ratio" if pairs.question.ratio else "difference"
     if result.plan.is_generalised:

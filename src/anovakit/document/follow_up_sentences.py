@@ -50,7 +50,7 @@ def about_pairs(follow_up: PairsFollowUp, result: Result) -> list[Message]:
     if not len(tested) or (untested and not records.keys and not (tested["p"] < result.outline.alpha).any()):
         return untested  # that the rest do not differ would pass for the whole story
 
-    is_one_a_family = len({row["cell"] for row in records.rows()}) == len(records)
+    is_one_a_family = records.families == len(records)
     is_named = not records.keys and len(result.outline.levels[pairs.varied[0]]) <= MOST_CENTRES  # beside the means
     point = [message("pairs.at_means", point=at_means(follow_up.point))] if follow_up.point and not is_named else []
     if is_one_a_family and len(tested) <= _MOST_LISTED:

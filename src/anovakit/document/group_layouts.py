@@ -156,7 +156,7 @@ def group_paragraphs(wording: Wording, breakdowns: Sequence[Breakdown]) -> list[
     """One for each outcome; or one in all, where there is one factor."""
     is_one_factor = len({breakdown.factor for breakdown in breakdowns}) == 1
     return [
-        wording.text(*(sentence for each in own for sentence in _sentences(each, wording.alpha)), advise=False)
+        wording.for_paper.text(*(sentence for each in own for sentence in _sentences(each, wording.alpha)))
         for own in ([breakdowns] if is_one_factor else _by_outcome(breakdowns))
     ]
 

@@ -13,10 +13,8 @@ from .blocks import Block, Heading, Paragraph, Picture, Table
 from .compose import shown_follow_ups
 from .paper import methods_paragraph, results_paragraphs
 from .sentences import about_robustness
-from .typesetting import Typesetter
+from .typesetting import ROWS_IN_FILES, Typesetter
 from .wording import Wording
-
-_MOST_ROWS = 2_000
 
 
 class Manuscript(NamedTuple):
@@ -27,7 +25,7 @@ class Manuscript(NamedTuple):
 def manuscript(result: Result, wording: Wording, picture: Picture | None, before: list[Block]) -> Manuscript:
     """`before` holds the document's earlier blocks, after which this one's tables and figure are numbered."""
     wording = wording.for_paper
-    setter = Typesetter(wording, _MOST_ROWS)
+    setter = Typesetter(wording, ROWS_IN_FILES)
     carrying = list(_carrying(setter, result))
     first = 1 + sum(isinstance(block, Table) for block in before)
     numbers = defaultdict(list)

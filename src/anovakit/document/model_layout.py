@@ -104,7 +104,7 @@ def model_paragraphs(wording: Wording, steps: Sequence[Step]) -> list[Text]:
         sentences.append(message("models.vif", vif=max(vifs)))
     if not isnan(last.result.goodness["durbin_watson"]):
         sentences.append(message("models.durbin_watson", value=last.result.goodness["durbin_watson"]))
-    return [wording.text(*fits, advise=False), wording.text(*sentences, advise=False)]
+    return [wording.for_paper.text(*fits), wording.for_paper.text(*sentences)]
 
 
 class _Verbatim:

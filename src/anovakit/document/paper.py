@@ -46,7 +46,7 @@ def results_paragraphs(
         for follow_up in finding.follow_ups:
             sentences += about_follow_up(follow_up, result)
         paragraphs.append(sentences)
-    return [wording.text(*sentences, advise=False) for sentences in paragraphs]
+    return [wording.for_paper.text(*sentences) for sentences in paragraphs]
 
 
 def _with_size(finding: Finding, result: Result, name: SizeName) -> Finding:
@@ -79,4 +79,4 @@ def methods_paragraph(result: Result, wording: Wording) -> Text:
         sentences.append(message("methods.pairs", procedures=[message(f"procedure.{name}") for name in procedures]))
     packages = [f"{package} {version(package)}" for package in outline.packages]
     sentences.append(message("methods.software", version=__version__, python=python_version(), packages=packages))
-    return wording.text(*sentences, advise=False)
+    return wording.for_paper.text(*sentences)

@@ -146,7 +146,7 @@ def pairs(setter: Typesetter, result: Result, follow_up: PairsFollowUp) -> Table
         setter.numbers(size, shown["effect_size"], fixed if is_of_means else share),
         *equivalence(setter, shown),
     ]
-    are_single = len({records.cell(i) for i in range(len(shown))}) == len(records)  # so that nothing is adjusted
+    are_single = records.families == len(records)  # so that nothing is adjusted
     is_adjusted = not are_single or compared.question.adjust_over == "all"
     notes = [message("table.pairs.by", procedure=message(f"procedure.{compared.procedure}"))] if is_adjusted else []
     notes += about_question(compared.question)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _BETWEEN_VARIABLES = re.compile(r":(?![^\[]*\])")  # a colon, but none inside a level's brackets
 
+ROWS_IN_FILES = 2_000  # of one table
+
 Places = int | Sequence[int]  # for the whole column, or for each row
 
 

@@ -92,10 +92,8 @@ class Wording:
     def knows(self, key: str) -> bool:
         return key in self._sentences
 
-    def text(self, *messages: Message, advise: bool = True) -> Text:
+    def text(self, *messages: Message) -> Text:
         """The sentences in a row, each followed by its advice to the analyst unless the text is for a paper."""
-        if not (advise or self.is_for_paper):
-            return self.for_paper.text(*messages)
         runs: list[Run] = []
         for sentence in messages if self.is_for_paper else chain.from_iterable(map(self._for_analyst, messages)):
             if runs:

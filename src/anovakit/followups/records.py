@@ -49,6 +49,11 @@ class Records:
     def cell(self, position: int) -> Cell:
         return tuple(Level(name, levels[position]) for name, levels in self.keys.items())
 
+    @property
+    def families(self) -> int:
+        """How many combinations of the keys there are. p is adjusted within each."""
+        return len(set(zip(*self.keys.values(), strict=True))) or 1
+
     def rows(self) -> list[Row]:
         """Each row's results, with its levels under "cell"."""
         lines = zip(*(values.tolist() for values in self.columns.values()), strict=True)
