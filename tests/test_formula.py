@@ -163,7 +163,7 @@ def test_a_subjects_age_is_no_code_for_being_repeated():
         ":".join(f"f{i}" for i in range(25)),
         "(" * 500 + "a" + ")" * 500,
         "a + " * 9000 + "a",
-        "p * q",
+        "p + q + p:f0 + p:f1 + p:f2 + p:f3 + p:f4",
         "poly(y, 9999)",
         "I(" + "-" * 900 + "y)",
     ],
@@ -174,6 +174,6 @@ def test_requests_past_the_limits_are_refused_at_once(right):
     data = {f"f{i}": rng.integers(2, size=100_000) for i in range(25)} | {"y": rng.normal(size=100_000)}
     data |= {"id": [f"s{i}" for i in range(100_000)], "p": np.arange(100_000) % 500, "q": np.arange(100_000) // 200}
     start = time.process_time()
-    with pytest.raises(ak.AnovakitError, match=r"limit|degree from"):
+    with pytest.raises(ak.AnovakitError, match="No degrees of freedom" if right == "id" else "limit|degree from"):
         ak.anova(f"y ~ {right}", data)
     assert time.process_time() - start < 2

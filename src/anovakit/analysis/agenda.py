@@ -27,6 +27,7 @@ from .finding import AtEachLevel, FollowUp, PairsFollowUp, Regions
 _MOST_LEVELS = 50
 _MOST_STEPS = 6  # of a factor with a trend, which is told better by that
 _MOST_CELLS = 200
+_MOST_MEANS = 1_000
 _MOST_PAIRS = 1_225
 _MOST_INTERACTIONS = 4
 
@@ -54,6 +55,10 @@ def stands_alone(model: Model, name: str, significant: Collection[Term]) -> bool
     partners = {other for term in significant if name in term for other in term if other != name}
     crossed = (partners & set(plan.factors)) - set(model.design.coding.parents)
     return name in plan.foreground and not crossed
+
+
+def has_few_means(model: Model, name: str) -> bool:
+    return len(model.study.levels[name]) <= _MOST_MEANS
 
 
 def _has_trend(model: Model, name: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal, cast
 import numpy as np
 
 from ..aliases import Array
+from ..design.absorbed import to_absorb
 from ..design.coding import Coding
 from ..design.margins import margins
 from ..design.matrix import Design
@@ -35,7 +36,7 @@ def centres(
     wanted = margins(model.design, factors)
     columns = estimated(model, method, wanted)
     if difference and hypothesis and model.link:  # from the fit that was tested
-        columns = columns_of(model, method.fit_for(model, hypothesis), model.design.coordinates(wanted.rows))
+        columns = columns_of(model, method.fit_for(model, hypothesis), wanted.functions)
     elif difference and not _differ_by(model, columns["mean"], difference):
         columns = columns_of(model, method.for_estimates.fit(model), _without_interactions(model, factors))
         if not _differ_by(model, columns["mean"], difference):
@@ -74,8 +75,8 @@ def _without_interactions(model: Model, factors: Term) -> Array:
     design = model.design
     own = set(between_part(model.plan, factors))
     terms = tuple(term for term in design.terms if not own < set(term))
-    smaller = Design(model.study, Coding(model.study, model.plan.coded, terms))
-    return np.asarray(design.basis.T @ smaller.basis @ smaller.coordinates(margins(smaller, factors).rows))
+    smaller = Design(model.study, Coding(model.study, model.plan.coded, terms, absorbed=to_absorb(model.study, terms)))
+    return design.basis.project(smaller.basis @ margins(smaller, factors).functions)
 
 
 def _of_ranks(model: Model, method: Method, factors: Term) -> Centres:

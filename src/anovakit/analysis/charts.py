@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 import numpy as np
 
 from ..aliases import Array
-from ..design.margins import margins, means_at
+from ..design.margins import Margins, margins
 from ..design.reduce import combine
 from ..design.study import Study
 from ..engines.model import Model
@@ -231,5 +231,5 @@ def _line(model: Model, method: Method, x: str, factors: tuple[str, ...], key: l
     covariates = model.study.covariates
     products = covariates.along(x, along, point)
     codes = np.tile(np.array(key, dtype=int), (len(along), 1))
-    fitted = _shown(model, estimated(model, method, means_at(model.design, factors, codes, products)))
+    fitted = _shown(model, estimated(model, method, Margins(model.design, factors, codes, products)))
     return Estimate(along, fitted["mean"], fitted["ci_low"], fitted["ci_high"])

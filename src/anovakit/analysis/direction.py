@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..aliases import Array
-from ..design.margins import margins, means_at
+from ..design.margins import Margins, margins
 from ..engines.fit import Hypothesis
 from ..engines.hypotheses import Groups, joint_hypotheses
 from ..engines.model import Model
@@ -78,9 +78,12 @@ def _unit_effect(model: Model, name: str) -> Array:
     if name in model.plan.repeated:
         codes = study.combinations(model.plan.repeated)[:, model.plan.repeated.index(name)]
         return np.outer(design.constant, (0.5 - codes) @ study.cells.basis)
-    column = design.coding.columns_of((name,)).argmax()  # sum-coded, so a factor's is 1 or -1
-    between = design.basis.T @ design.matrix[:, column] * design.scale[column]
-    return np.outer(between / 2 if name in model.plan.factors else between, study.cells.basis.sum(0))
+    if name in model.plan.factors:
+        outcome = design.ones * (0.5 - study.cells.codes[design.stands_for[0], model.plan.coded.index(name)])
+    else:
+        column = design.coding.columns_of((name,)).argmax()
+        outcome = design.matrix[:, column] * design.scale[column]
+    return design.basis.project(outcome[:, None]) * study.cells.basis.sum(0)
 
 
 def curve(model: Model, method: Method, column: str, terms: tuple[Term, ...]) -> Curve | None:
@@ -106,8 +109,8 @@ def _turns(model: Model, method: Method, column: str) -> list[tuple[Literal["pea
         return []
     seen = study.bound.rows.numbers[column]
     along = np.linspace(seen.min(), seen.max(), _POINTS_ON_A_CURVE)
-    wanted = means_at(model.design, (), np.empty((len(along), 0), dtype=int), study.covariates.along(column, along))
-    steps = np.sign(np.diff(method.for_estimates.fit(model).estimate(model.design.coordinates(wanted.rows))[0]))
+    wanted = Margins(model.design, (), np.empty((len(along), 0), dtype=int), study.covariates.along(column, along))
+    steps = np.sign(np.diff(method.for_estimates.fit(model).estimate(wanted.functions)[0]))
     turns = np.flatnonzero(steps[:-1] * steps[1:] < 0)
     if len(turns) > _MOST_TURNS:
         return []

@@ -24,7 +24,7 @@ def check_design(model: Model) -> list[Message]:
     has_known_variance = model.plan.trials or model.plan.family == "poisson"
     if model.pooled.df < 1 and not has_known_variance:
         raise AnovakitError(_no_error_df(model))
-    if not model.design.null.size:
+    if not model.design.is_aliased:
         return []
     empty = _empty_cells(model)
     if empty and model.options.ss_type == 3:
@@ -41,8 +41,7 @@ def check_design(model: Model) -> list[Message]:
     if empty:
         notes = [message("empty_cells", cells=empty)]
     else:
-        involved = (np.abs(model.design.null) > _INVOLVED).any(1)
-        aliased = [spell(term) for term in model.design.terms if term and involved[_columns(model, term)].any()]
+        aliased = [spell(term) for term, involved in _dependences(model).items() if involved.any()]
         notes = [message("aliased", terms=aliased)]
     if untestable:
         notes.append(message("untestable", terms=[*map(spell, untestable)]))
@@ -65,21 +64,30 @@ def _no_error_df(model: Model) -> str:
     return f"{text} Use fewer predictors; a factor needs levels that repeat, and a measurement goes in `covariates=`."
 
 
-def _columns(model: Model, term: Term) -> Array:
-    return np.array([other == term for other in model.design.coding.terms])
+def _dependences(model: Model) -> dict[Term, Array]:
+    """For each term, which of the design's linear dependences it is part of."""
+    design = model.design
+    is_involved = np.abs(design.null) > _INVOLVED  # (columns, dependences)
+    dependences = {
+        term: np.asarray(is_involved[design.coding.columns_of(term)].any(0)) for term in model.plan.coded_terms
+    }
+    if design.absorbed:  # its margins are not told apart
+        effects = design.along_groups @ design.null
+        constant = design.constant[: len(effects)] / np.sqrt(model.study.n)
+        is_varying = np.linalg.norm(effects - np.outer(constant, constant @ effects), axis=0) > _INVOLVED
+        dependences |= {term: is_varying for term in dependences if design.coding.absorbs(term)}
+    return dependences
 
 
 def _partners(model: Model, term: Term) -> list[Term]:
     """The other terms in a linear dependence with this one."""
-    involved = np.abs(model.design.null) > _INVOLVED  # (columns, dependences)
-    own_dependences = involved[_columns(model, term)].any(0)
-    shared = involved[:, own_dependences].any(1)
-    return [other for other in model.design.terms if other != term and shared[_columns(model, other)].any()]
+    dependences = _dependences(model)
+    return [other for other, involved in dependences.items() if other != term and (involved & dependences[term]).any()]
 
 
 def _aliased(model: Model, term: Term) -> str:
     name = spell(term)
-    partners = [spell(other) for other in _partners(model, term) if other]
+    partners = [spell(other) for other in _partners(model, term)]
     if not partners:
         return f"`{name}` is constant in the rows that can be used, so it explains nothing. Remove it."
     text = (

@@ -36,6 +36,7 @@ class Outline:
     smallest_group: int  # of those that the terms tell apart
     largest_group: int
     nested: frozenset[str]  # the factors that lie inside others
+    absorbed: Term  # whose cells are too many to list a coefficient for each
     has_constant: bool
     total_ss: float  # what the terms' sums of squares are parts of
     clusters: list[Clusters]
@@ -64,6 +65,7 @@ def outline(model: Model, method: Method) -> Outline:
         smallest_group=int(min(sizes.min() for sizes in study.group_sizes or [study.cells.n])),
         largest_group=int(max(sizes.max() for sizes in study.group_sizes or [study.cells.n])),
         nested=frozenset(model.design.coding.parents),
+        absorbed=model.design.coding.absorbed,
         has_constant=model.design.has_constant,
         total_ss=model.ss_about(model.plan.formula.intercept),
         clusters=_clusters(model),

@@ -48,7 +48,7 @@ def about_model(model: Model, method: Method) -> Iterator[Message]:
     plan = model.plan
     is_additive = all(len(term) == 1 for term in plan.coded_terms)  # products are collinear with their parts anyway
     if len(plan.covariates) > 1 and plan.formula.intercept and is_additive:
-        inflation = vif(model)
+        inflation = vif(model, in_brief=True)
         collinear = inflation.take(inflation["vif_per_df"] > _COLLINEAR)
         if len(collinear) > 1:
             yield message("collinear", terms=list(collinear["term"]), most=collinear["vif_per_df"].max())

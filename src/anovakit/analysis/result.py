@@ -136,9 +136,8 @@ class Result:
             return []
         significant = [plan.sources(finding.terms[0]) for finding in self.findings if finding.significant]
         alone = [name for name in plan.factors if agenda.stands_alone(self.model, name, significant)]
-        return [
-            means(self.model, self.method, grid(self.model.design, name)) for name in alone if (name,) in self.tests
-        ]
+        shown = [name for name in alone if (name,) in self.tests and agenda.has_few_means(self.model, name)]
+        return [means(self.model, self.method, grid(self.model.design, name)) for name in shown]
 
     # The tables
 
@@ -195,7 +194,12 @@ class Result:
 
     @cached_property
     def coefficients(self) -> Records:
-        return coefficients(self.model, self.method)
+        """Without those of an absorbed term."""
+        return coefficients(self.model, self.method, in_brief=True)
+
+    @cached_property
+    def every_coefficient(self) -> Records:
+        return coefficients(self.model, self.method) if self.model.design.absorbed else self.coefficients
 
     @cached_property
     def betas(self) -> Array:
@@ -204,7 +208,7 @@ class Result:
         plan = self.plan
         if plan.is_generalised or plan.repeated or not (plan.terms and self.model.study.has_rows):
             return np.full(len(terms), np.nan)
-        table = coefficients(self.model, self.method, "standardized")
+        table = coefficients(self.model, self.method, "standardized", in_brief=True)
         by_term = dict(zip(table["term"], table["estimate"], strict=True))
         return np.array([by_term.get(term, np.nan) for term in terms])
 

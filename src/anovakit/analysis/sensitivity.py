@@ -167,7 +167,7 @@ class Sensitivity:
         ss_type: SsType = 3 if model.options.ss_type == 2 else 2
         # With a covariate in an interaction, Type III tests the others where it is 0, which is no fair rival.
         covariate_interacts = any(len(term) > 1 and set(term) & set(plan.covariates) for term in plan.coded_terms)
-        if ss_type == 3 and (covariate_interacts or model.design.null.size):
+        if ss_type == 3 and (covariate_interacts or model.design.is_aliased):
             return
         different = {}
         for term, hypothesis in term_hypotheses(model.design, ss_type).items():

@@ -139,7 +139,7 @@ class Export:
             "assumptions": self.assumptions(),
             "sphericity": result.sphericity.frame(),
             "descriptives": result.descriptives.frame(),
-            "coefficients": result.coefficients.frame(),
+            "coefficients": result.every_coefficient.frame(),
             "fit": pd.DataFrame([result.goodness], dtype=float),
             "sensitivity": result.sensitivity.frame(),
             "variance_components": result.variance_components.frame(),

@@ -72,7 +72,7 @@ class Report(Questions, Figures, Outputs):
     @property
     def coefficients(self) -> pd.DataFrame:
         """Treatment-coded, with the errors of the chosen test: `term estimate se t df p ci_low ci_high`."""
-        return self._result.coefficients.frame()
+        return self._result.every_coefficient.frame()
 
     @property
     def fit(self) -> pd.Series:

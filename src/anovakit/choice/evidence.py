@@ -8,7 +8,6 @@ import numpy as np
 from scipy import special
 
 from ..aliases import Array
-from ..design.margins import margins
 from ..engines.model import Model
 from ..methods.method import Method
 from ..methods.robust import Robust
@@ -149,11 +148,11 @@ def _rank_evidence(model: Model, options: Candidates, checks: Checks) -> RankEvi
     assert options.ranks is not None
     study = model.study
     is_within = bool(model.plan.repeated)
-    levels = model.design.coordinates(margins(model.design, model.plan.factors).rows)
-    weights = np.ones(len(levels)) if is_within else study.cells.n
+    weights = np.ones(len(study.cells.basis)) if is_within else study.cells.n
 
     def apart(method: Method) -> Array:
-        centres = method.fit(model).estimate(levels)
+        fitted = model.design.cell_rows @ method.fit(model).coefficients.values
+        centres = (fitted @ study.cells.basis.T).reshape(model.outcomes, -1)
         return centres - np.average(centres, axis=1, weights=weights, keepdims=True)
 
     means = apart(options.ordinary)

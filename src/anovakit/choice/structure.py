@@ -38,16 +38,19 @@ def _equal_slopes(model: Model) -> list[Check]:
     if not (groups and common):
         return []
     design = model.design
-    indicators = design.factor_part.compress([term in groups for term in design.coding.terms], axis=1)
+    if model.study.n < 3 * design.rank // 2 + 2:  # the wider model would leave next to no error df
+        return [not_run("slopes", (name,), model.outcomes, "small_cells") for name in common]
+    if design.rank > _LARGEST_REFIT:
+        return [not_run("slopes", (name,), model.outcomes, "too_large") for name in common]
+    indicators = design.factor_part.compress(design.coding.columns_of(*groups), axis=1)
+    if design.absorbed:
+        indicators = np.hstack([np.eye(design.basis.groups)[design.absorbed.of_cell], indicators])
     indicators = indicators[design.stands_for[0]]
     return [_slope_check(model, name, groups, indicators) for name in common]
 
 
 @nan_where_undefined
 def _slope_check(model: Model, covariate: str, groups: list[Term], indicators: Array) -> Check:
-    rank = model.design.rank
-    if model.study.n < 3 * rank // 2 + 2 or rank > _LARGEST_REFIT:  # the wider model would leave next to no error df
-        return not_run("slopes", (covariate,), model.outcomes, "small_cells")
     added = tuple((*term, covariate) for term in groups)
     narrow = model.pooled
     gain, df = _gain_of_slopes(model, covariate, indicators)
@@ -69,7 +72,7 @@ def _gain_of_slopes(model: Model, covariate: str, indicators: Array) -> tuple[Ar
     added = (products[:, :, None] * indicators[:, None]).reshape(len(products), -1)
     squares = added.T @ added
     lengths = np.sqrt(np.where(squares.diagonal() > 0, squares.diagonal(), 1))
-    inside = design.basis.T @ added
+    inside = design.basis.project(added)
     outside, directions = np.linalg.eigh((squares - inside.T @ inside) / np.outer(lengths, lengths))
     is_new = outside > _NEW
     along = (misfit[..., 0] @ added / lengths) @ directions[:, is_new]

@@ -74,6 +74,7 @@ class Coding:
 
     `omitted` gives, by factor, the level without a column. A nested factor gets columns only for the levels
     seen inside each parent. With `by_label`, columns follow the sorted labels and not the order of the levels.
+    An `absorbed` term gets no columns, nor do its margins and the intercept.
 
     Attributes:
         parents: for each nested factor, the factors that it is nested in.
@@ -92,11 +93,13 @@ class Coding:
         scheme: Scheme = "sum",
         omitted: Mapping[str, int] | None = None,
         by_label: bool = False,
+        absorbed: Term = (),
     ) -> None:
         omitted = omitted or {}
         self.study = study
         self.factors = factors
         self.scheme = scheme
+        self.absorbed = absorbed
         self.parents = nesting(terms, factors)
         self.children = {name: self._children(name) for name in self.parents}
         self.kept = {name: self._kept(name, omitted.get(name), by_label) for name in factors}
@@ -127,12 +130,19 @@ class Coding:
             omitted = order[0] if self.scheme == "treatment" else order[-1]
         return [level for level in order if level != omitted]
 
+    def absorbs(self, term: Term) -> bool:
+        return bool(self.absorbed) and set(term) <= set(self.absorbed)
+
     def _blocks(self, terms: tuple[Term, ...]) -> Iterator[_Block]:
         """One at a time, so that a model that is too wide is refused before it is built."""
+        if not terms:
+            return
         names = list(dict.fromkeys(name for term in terms for name in term))
         numbered = tuple(tuple(map(names.index, term)) for term in terms)
         is_factor = tuple(name in self.factors for name in names)
         for term, subterms in zip(terms, _subterms(numbered, is_factor), strict=True):
+            if self.absorbs(term):
+                continue
             for subterm in subterms:
                 # A nested factor's columns depend on its parents' levels, so the parents come first.
                 parents_first = sorted(subterm, key=lambda i: len(self.parents.get(names[i], ())))
@@ -188,7 +198,7 @@ class Coding:
 
     def factor_part(self, codes: Array) -> Array:
         """(k, width) design rows for (k, factors) codes, with every covariate at 1."""
-        return np.hstack([self._block_part(block, codes) for block in self.blocks])
+        return np.hstack([np.empty((len(codes), 0)), *(self._block_part(block, codes) for block in self.blocks)])
 
     def _block_part(self, block: _Block, codes: Array) -> Array:
         part = np.ones((len(codes), len(block.picks)))
@@ -219,9 +229,9 @@ class Coding:
         parts = [self._block_part(block, codes) for block in self.blocks if block.term == term]
         return np.hstack(parts) * _after_ones(z)[:, self.source[self.columns_of(term)]]
 
-    def columns_of(self, term: Term) -> Array:
-        """(width,) whether each column belongs to the term."""
-        return np.array([other == term for other in self.terms], dtype=bool)
+    def columns_of(self, *terms: Term) -> Array:
+        """(width,) whether each column belongs to one of the terms."""
+        return np.array([other in terms for other in self.terms], dtype=bool)
 
     def exists(self, codes: Array) -> Array:
         """(k,) whether each row of codes puts its nested levels inside their own parents."""

@@ -16,7 +16,7 @@ from ..io.spelling import MISSING_NUMBERS
 from ..message import Message, statement
 from .bind import Roles
 from .covariates import SCALING_FUNCTIONS, Learned
-from .roles import MOST_CODES_IN_SAMPLE, SAMPLE_ROWS, are_codes, is_factor
+from .roles import MOST_CODES_IN_SAMPLE, SAMPLE_ROWS, are_codes, is_factor, names_units
 
 _LOGARITHM_BASES = {"log": math.e, "log2": 2, "log10": 10}
 
@@ -115,10 +115,10 @@ class LazySource:
         values = self.frame.select(x=self.number(name)).drop_nulls()
         # A sample settles most measurements, whose full count would need a group for every row.
         distinct_in_sample = lazy.collect(values.head(SAMPLE_ROWS).select(nw.col("x").n_unique())).iat[0, 0]
-        if distinct_in_sample > MOST_CODES_IN_SAMPLE:
+        if distinct_in_sample > MOST_CODES_IN_SAMPLE and not names_units(name):
             return False
-        counts = lazy.collect(values.group_by("x").agg(n=nw.len()).head(limits.MODEL_COLUMNS + 1))
-        if len(counts) > limits.MODEL_COLUMNS:
+        counts = lazy.collect(values.group_by("x").agg(n=nw.len()).head(limits.LEVELS + 1))
+        if len(counts) > limits.LEVELS:
             return False
         return are_codes(counts.set_index("x")["n"], name)
 

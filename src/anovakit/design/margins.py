@@ -1,7 +1,8 @@
 """Marginal means as linear functions of the coefficients: equal weights, covariates at their means."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -13,7 +14,7 @@ from .matrix import Design
 from .reduce import combine
 from .study import Study
 
-_MOST_COMBINATIONS = 20 * limits.PAIRS
+_WEIGHTS_AT_A_TIME = 1 << 17
 _ROUNDING = 1e-14  # a weight this small is a zero that the rotation of the within cells blurred
 
 
@@ -23,27 +24,54 @@ class Margins:
     estimable where neither mean is.
     """
 
+    design: Design
     factors: tuple[str, ...]
     codes: Array  # (k, factors)
-    between: Array  # (k, columns)
-    within: Array  # (k, w)
+    products: Array  # (k, q) of the covariates; for slopes, their derivatives
     point: Mapping[str, float] = field(default_factory=dict)  # the covariates that are not at their means
     are_slopes: bool = False
 
     def __len__(self) -> int:
         return len(self.codes)
 
+    @cached_property
+    def between(self) -> Array:
+        """(k, columns)"""
+        design = self.design
+        check_size(design, len(self))
+        rows = design.rows(self.codes_on(design.study.plan.coded), self.products)
+        if self.are_slopes:  # a column without a covariate has none
+            rows *= np.pad(design.coding.source > 0, (design.width - design.coding.width, 0))
+        return rows
+
+    @cached_property
+    def within(self) -> Array:
+        """(k, w)"""
+        study = self.design.study
+        repeated = study.plan.repeated
+        weights = cell_weights(study, repeated, self.codes_on(repeated)) @ study.cells.basis
+        return np.where(np.abs(weights) < _ROUNDING, 0, weights)
+
     @property
     def rows(self) -> Array:
         """(k, columns, w) each mean's weights on the coefficients."""
         return self.between[:, :, None] * self.within[:, None, :]
 
-    def take(self, index: Array) -> "Margins":
-        return replace(self, codes=self.codes[index], between=self.between[index], within=self.within[index])
+    @property
+    def functions(self) -> Array:
+        """(k, rank, w) the same in the design's basis."""
+        return self.design.coordinates(self.rows)
 
-    def of_slopes(self, design: Design) -> "Margins":
-        """From means at the derivatives of the covariate products. A column without a covariate has none."""
-        return replace(self, between=self.between * (design.coding.source > 0), are_slopes=True)
+    def take(self, index: Array) -> "Margins":
+        return replace(self, codes=self.codes[index], products=self.products[index])
+
+    def in_parts(self) -> Iterator["Margins"]:
+        """So few at a time that their weights take little memory, however many levels there are."""
+        step = max(1, _WEIGHTS_AT_A_TIME // (self.design.width * len(self.design.study.cells.basis)))
+        if len(self) <= step:
+            yield self
+        else:
+            yield from map(self.take, np.split(np.arange(len(self)), range(step, len(self), step)))
 
     def codes_on(self, factors: tuple[str, ...]) -> Array:
         """(k, factors) codes, which are `AVERAGED` for a factor that these means do not fix."""
@@ -68,16 +96,6 @@ def cell_weights(study: Study, factors: tuple[str, ...], codes: Array) -> Array:
     return weights
 
 
-def means_at(design: Design, factors: tuple[str, ...], codes: Array, products: Array) -> Margins:
-    """The means at (k, factors) codes and (k, q) products of covariates."""
-    study = design.study
-    between = design.coding.rows(_codes_on(study.plan.coded, factors, codes), products)
-    within_codes = _codes_on(study.plan.repeated, factors, codes)
-    within = cell_weights(study, study.plan.repeated, within_codes) @ study.cells.basis
-    within[np.abs(within) < _ROUNDING] = 0
-    return Margins(factors, codes, between, within)
-
-
 def margins(
     design: Design, factors: tuple[str, ...], slope: str | None = None, point: Mapping[str, float] | None = None
 ) -> Margins:
@@ -87,19 +105,17 @@ def margins(
     """
     study = design.study
     count = prod(study.sizes(factors))
-    limits.at_most(count, _MOST_COMBINATIONS, "combinations of levels", "Ask for fewer factors at a time.")
+    limits.at_most(count, limits.LEVELS, "combinations of levels", "Ask for fewer factors at a time.")
     codes = study.combinations(factors)
     codes = codes[design.coding.exists(_codes_on(study.plan.coded, factors, codes))]
-    check_size(design, len(codes))
     point = point or {}
     covariates = study.covariates
     products = covariates.at_means(**point) if slope is None else covariates.derivatives(slope, point, 1)
-    means = replace(means_at(design, factors, codes, np.tile(products, (len(codes), 1))), point=point)
-    return means if slope is None else means.of_slopes(design)
+    return Margins(design, factors, codes, np.tile(products, (len(codes), 1)), point, are_slopes=slope is not None)
 
 
 def check_size(design: Design, functions: int) -> None:
-    size = functions * design.coding.width * len(design.study.cells.basis)
+    size = functions * design.width * len(design.study.cells.basis)
     limits.at_most(size, limits.DESIGN_ENTRIES, "entries of contrast matrix", "Compare fewer levels at a time.")
 
 

@@ -1,13 +1,15 @@
 """The reduced design matrix in orthonormal coordinates.
 
 Each cell stands for its rows by at most 1 + q weighted rows that have the same cross-products. Their columns are
-scaled and orthogonalised, so every engine works on a perfectly conditioned basis, whatever the units.
+scaled and orthogonalised, so every engine works on a perfectly conditioned basis, whatever the units. The
+groups of an absorbed term are the first coordinates, and the other columns are taken within those groups.
 
 Shapes name their axes: m outcomes, n rows, w within cells, c between cells, q products of covariates,
 r reduced rows.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +19,9 @@ from ..aliases import Array
 from ..errors import AnovakitError
 from ..formula.terms import Term
 from ..numerics import inf_where_too_large
+from .absorbed import Absorbed, to_absorb
 from .coding import Coding
+from .grouped import Grouped, of_length_one
 from .orthogonal import orthogonalise
 from .reduce import equal_cells
 from .study import Study
@@ -34,17 +38,19 @@ class Design:
     """A coding of the between terms, reduced and orthogonalised. Coefficients are coordinates in `basis`.
 
     Attributes:
+        absorbed: the groups of the term that has no columns, if there is one.
         weight: (c,) the square root of each cell's size.
         stands_for: (r,) the cell of each reduced row, and (r,) its row of that cell's R factor.
         factor_part: (c, columns) each cell's design row with every covariate at 1.
         matrix: (r, columns) the reduced design, each column divided by its length.
         scale: (columns,) those lengths.
-        basis: (r, rank) orthonormal columns with the span of `matrix`.
-        kept: (rank,) the columns that are independent of earlier ones.
+        basis: (r, rank) orthonormal columns with the span of those groups and `matrix`.
+        kept: the columns that are independent of the groups and of earlier columns.
         inverse: (columns, rank) turns coordinates into the coefficients of `matrix`.
-        null: (columns, columns - rank) the combinations of columns that are 0 in every row.
+        null: (columns, aliased) the combinations of columns that the groups leave nothing of.
         ones: (r,) the reduced form of a column of ones.
         constant: (rank,) its coordinates.
+        unfitted_ones: the length of what they leave of it.
         has_constant: whether the model can fit a constant, with or without an intercept.
     """
 
@@ -52,7 +58,8 @@ class Design:
         plan = study.plan
         self.study = study
         self.terms: tuple[Term, ...] = ((), *plan.coded_terms) if plan.formula.intercept else plan.coded_terms
-        self.coding = coding or Coding(study, plan.coded, self.terms)
+        self.coding = coding or Coding(study, plan.coded, self.terms, absorbed=to_absorb(study, self.terms))
+        self.absorbed = Absorbed(study, self.coding.absorbed, self.coding.parents) if self.coding.absorbed else None
         q = study.cells.z_mean.shape[1]
         n = study.cells.n
         heights = np.where(n > 1, np.minimum(n, q), 0)  # of each cell's root, below which it is 0
@@ -65,21 +72,25 @@ class Design:
         self.factor_part = self.coding.factor_part(study.cells.codes)
         self.matrix, self.scale, self.ones = self._reduced()
 
-        self.basis, self.kept, inverse = orthogonalise(self.matrix)
-        self.rank = len(self.kept)
+        groups = Grouped(self.matrix[:, :0])
+        if self.absorbed:
+            groups = of_length_one(self.absorbed.of_cell[self.stands_for[0]], len(self.absorbed.sizes), self.ones)
+        within_groups, self.kept, inverse = orthogonalise(groups.without_groups(self.matrix))
+        self.basis = replace(groups, dense=within_groups)
+        self.rank = self.basis.width
         self.inverse = np.zeros((self.coding.width, self.rank))
-        self.inverse[self.kept] = inverse
+        self.inverse[self.kept, groups.groups :] = inverse
 
         # For each aliased column: the kept columns that reproduce it, less the column itself.
         aliased = np.setdiff1d(np.arange(self.coding.width), self.kept)
-        self.null = self.inverse @ (self.basis.T @ self.matrix[:, aliased])
+        self.null = self.inverse @ self.basis.project(self.matrix[:, aliased])
         self.null[aliased, np.arange(len(aliased))] = -1
 
         length = study.n**0.5
-        self.constant = self.ones @ self.basis
+        self.constant = self.basis.project(self.ones[:, None])[:, 0]
         self.constant[np.abs(self.constant) < _ZERO_COORDINATE * length] = 0
-        outside = np.linalg.norm(self.ones - self.basis @ self.constant)
-        self.has_constant = bool(outside < _INSIDE_SPAN * length)
+        self.unfitted_ones = float(np.linalg.norm(self.ones[:, None] - self.basis @ self.constant[:, None]))
+        self.has_constant = self.unfitted_ones < _INSIDE_SPAN * length
 
     @inf_where_too_large
     def _reduced(self) -> tuple[Array, Array, Array]:
@@ -110,15 +121,54 @@ class Design:
         values[..., row > 0, :] = others[..., cell[row > 0], row[row > 0] - 1, :]
         return values
 
+    @property
+    def width(self) -> int:
+        """Of `rows`."""
+        return self.coding.width + (self.absorbed.width if self.absorbed else 0)
+
+    @property
+    def is_aliased(self) -> bool:
+        """Whether some coefficients cannot be estimated, as with an empty cell."""
+        return self.width > self.rank
+
+    def rows(self, codes: Array, products: Array) -> Array:
+        """(k, width) weights on the absorbed term's cells, and then the coded columns."""
+        coded = self.coding.rows(codes, products)
+        return np.hstack([self.absorbed.weights(codes), coded]) if self.absorbed else coded
+
+    @cached_property
+    def along_groups(self) -> Array:
+        """(groups, columns) the coordinates of `matrix` that are the absorbed groups'."""
+        return self.basis.along_groups(self.matrix)
+
+    def _parts(self, rows: Array) -> tuple[Array, Array, Array]:
+        """Of (..., width) functions: their coordinates on the groups, and their weights on empty cells and `matrix`."""
+        groups = self.basis.groups
+        on_groups, on_empty, on_columns = np.split(rows, [groups, self.width - self.coding.width], axis=-1)
+        scaled = on_columns / self.scale
+        if self.absorbed:  # a group's own effect is its mean less what the other columns predict for it
+            on_groups = on_groups / np.sqrt(self.absorbed.sizes)
+            scaled = scaled - on_groups @ self.along_groups
+        return on_groups, on_empty, scaled
+
+    def leaks(self, rows: Array) -> Array:
+        """(k, w, aliased) what (k, width, w) functions lean on that cannot be estimated; 0 where that is rounding."""
+        on_groups, on_empty, scaled = self._parts(rows.mT)
+        leaks = np.concatenate([on_empty, scaled @ self.null], axis=-1)
+        size = np.abs(np.concatenate([on_groups, on_empty, scaled], axis=-1)).max(axis=(1, 2), keepdims=True)
+        return np.where(np.abs(leaks) > _NULL_TOLERANCE * size, leaks, 0)
+
     def coordinates(self, rows: Array) -> Array:
-        """(k, columns, w) linear functions of the coded columns, in the basis; NaN where not estimable."""
-        scaled = rows.mT / self.scale
-        coordinates = scaled @ self.inverse
-        if self.null.size:  # a function is estimable exactly when it is orthogonal to the null space
-            size = np.abs(scaled).max(axis=(1, 2))
-            along_null = np.abs(scaled @ self.null).max(axis=(1, 2))
-            coordinates[along_null > _NULL_TOLERANCE * size] = np.nan
+        """(k, width, w) linear functions of the coefficients, in the basis; NaN where not estimable."""
+        on_groups, _, scaled = self._parts(rows.mT)
+        coordinates = np.concatenate([on_groups, scaled @ self.inverse[:, self.basis.groups :]], axis=-1)
+        if self.is_aliased:
+            coordinates[self.leaks(rows).any(axis=(1, 2))] = np.nan
         return coordinates.mT
+
+    def axes(self, coordinates: Array) -> Array:
+        """(k, rank) the functions that are just these coordinates."""
+        return (np.arange(self.rank) == coordinates[:, None]).astype(float)
 
     def functions_of(self, columns: Array) -> Array:
         """An orthonormal basis, in rows, of what is estimable from the chosen columns' coefficients alone."""
@@ -129,14 +179,14 @@ class Design:
             rows = directions[:, lost:].T @ rows
         is_used = rows.any(0)
         if is_used.sum() == len(rows):  # the last columns, whose functions are coordinates of their own
-            return np.eye(self.rank)[is_used]
+            return self.axes(np.flatnonzero(is_used))
         # QR leaves rounding in unused coordinates. An exact 0 on the constant keeps the outcome's offset out.
         return np.where(is_used, np.linalg.qr(rows.T).Q.T, 0.0)
 
     @cached_property
-    def cell_rows(self) -> Array:
+    def cell_rows(self) -> Grouped:
         """(c, rank) the design row at each cell's mean."""
-        return self.basis[self.stands_for[1] == 0] / self.weight[:, None]
+        return self.basis.take(self.stands_for[1] == 0).scaled(1 / self.weight)
 
     @cached_property
     def cell_slopes(self) -> Array:
@@ -163,23 +213,25 @@ class Design:
             if shape[1] > 1:  # a row that is alone in its cell is that cell's mean
                 yield cells, rows, z[:, rows].reshape(len(z), *shape).transpose(1, 2, 0)
 
-    def points(self) -> Iterator[tuple[Array, Array]]:
+    def points(self) -> Iterator[tuple[Array, Grouped]]:
         """Distinct design rows, a block at a time, with their positions: cells, or with covariates rows."""
         if not self._has_covariates:
             yield np.arange(len(self.weight)), self.cell_rows
             return
         moving = np.flatnonzero(self.coding.source)
-        to_basis = self.inverse[moving] / self.scale[moving, None]
+        to_basis = self.inverse[moving, self.basis.groups :] / self.scale[moving, None]
         factor_part = self.factor_part[:, moving]
-        step = max(1, _ENTRIES_AT_A_TIME // self.rank)
+        step = max(1, _ENTRIES_AT_A_TIME // max(1, len(self.kept)))
         for start in range(0, self.study.n, step):
             part = slice(start, start + step)
             cells = self.study.cell_of_row[part]
             centred = self.study.z[self.coding.source[moving] - 1, part].T
             if cells[0] == cells[-1]:
-                block = centred @ (factor_part[cells[0], :, None] * to_basis) + self.cell_rows[cells[0]]
+                from_mean = centred @ (factor_part[cells[0], :, None] * to_basis)
             else:
-                block = (centred * factor_part[cells]) @ to_basis + self.cell_rows[cells]
+                from_mean = (centred * factor_part[cells]) @ to_basis
+            at_mean = self.cell_rows.take(cells)
+            block = replace(at_mean, dense=at_mean.dense + from_mean)
             yield np.arange(start, start + len(cells)), block
 
     def times(self, coefficients: Array) -> Array:
@@ -197,7 +249,7 @@ class Design:
         """(m, rank) coordinates of the least-squares fit to (m, n) values of the rows: X'y, as X'X = I."""
         sizes = self.study.cells.n
         cell_sums = np.add.reduceat(values, sizes.cumsum() - sizes, axis=1)
-        coordinates = cell_sums @ self.cell_rows
+        coordinates = self.cell_rows.project(cell_sums.T).T
         if self._has_covariates:
             for cells, rows, z in self._stacks():
                 with_products = values[:, rows].reshape(len(values), len(cells), 1, -1) @ z  # (m, cells, 1, q)
@@ -205,19 +257,28 @@ class Design:
                 coordinates += (by_column * self._uses_product).sum(1) @ self.inverse
         return coordinates
 
-    def dense(self) -> Array:
+    def of_rows(self) -> Grouped:
         """(n, rank) the rows' design matrix, whose columns are orthonormal."""
-        limits.at_most(self.study.n * self.rank, DENSE_ENTRIES, "entries of design matrix", "Use fewer terms.")
-        if self._has_covariates:
-            return np.vstack([rows for _, rows in self.points()])
-        return self.cell_rows.repeat(self.study.cells.n, axis=0)
+        self._check_entries(len(self.kept))
+        if not self._has_covariates:
+            return self.cell_rows.repeat(self.study.cells.n)
+        groups = replace(self.cell_rows, dense=self.cell_rows.dense[:, :0]).repeat(self.study.cells.n)
+        return replace(groups, dense=np.vstack([rows.dense for _, rows in self.points()]))
+
+    def dense(self) -> Array:
+        """The same, with a column for each absorbed group."""
+        self._check_entries(self.rank)
+        return self.of_rows().written_out()
+
+    def _check_entries(self, columns: int) -> None:
+        limits.at_most(self.study.n * columns, DENSE_ENTRIES, "entries of design matrix", "Use fewer terms.")
 
     @cached_property
     def point_leverage(self) -> Array:
         """The leverage of each of `points`: x'x, as X'X = I."""
         leverage = np.empty(self.study.n if self._has_covariates else len(self.weight))
         for positions, rows in self.points():
-            leverage[positions] = np.einsum("ij,ij->i", rows, rows)
+            leverage[positions] = rows.row_squares()
         return leverage
 
     @property

@@ -18,6 +18,8 @@ def orthogonalise(x: Array) -> tuple[Array, Array, Array]:
     So x[:, kept] @ inverse = Q.
     """
     rows, columns = x.shape
+    if not columns:
+        return x, np.arange(0), np.eye(0)
     if rows >= columns and rows * columns**2 > LARGE_DECOMPOSITION and (quick := _by_cholesky(x)):
         return quick
     if rows >= columns:

@@ -25,6 +25,10 @@ _NUMBERS_PER_STRAY_WORD = 9  # words in up to a tenth of the rows may be slips
 _MOST_ROWS_PER_MEASUREMENT = 3  # "12 kg" repeats less than this on average; a dose of "5 mg" more
 
 _STARTS_LIKE_A_NUMBER = re.compile(r"\s*[-+−.,$€£¥₩₹]{0,2} ?\d")  # a digit, perhaps after a sign or a decimal mark
+_UNIT_NAME = re.compile(
+    r"(blo(c|ck|que)|blk|site|batch|plate|litter|cage|subj|subject|participant|patient|id|블록|블럭)s?([ ._]?(id|no|number))?",
+    re.IGNORECASE,
+)
 _ZERO_PADDED = "0[0-9]"  # 007 or 01
 
 
@@ -34,7 +38,7 @@ def is_factor(column: pd.Series, name: str, slopes: bool) -> bool:
         if slopes:
             return False
         values = pd.Series(as_numbers(column, name))
-        if values.iloc[:SAMPLE_ROWS].nunique() > MOST_CODES_IN_SAMPLE:
+        if values.iloc[:SAMPLE_ROWS].nunique() > MOST_CODES_IN_SAMPLE and not names_units(name):
             return False
         return are_codes(values.value_counts(), name)
     is_text = column.dtype.kind in "OU" and not isinstance(column.dtype, pd.CategoricalDtype)
@@ -43,9 +47,14 @@ def is_factor(column: pd.Series, name: str, slopes: bool) -> bool:
     return _text_is_factor(column.iloc[:SAMPLE_ROWS].dropna().astype(str), name, slopes)
 
 
+def names_units(name: str) -> bool:
+    """Whole numbers under such a name tell units apart, however many there are and however unevenly they repeat."""
+    return _UNIT_NAME.fullmatch(name) is not None
+
+
 def are_codes(counts: pd.Series, name: str) -> bool:
     """Whether numbers that occur this often stand for groups. Where that is unclear, the user is asked."""
-    role = _role_of_numbers(counts)
+    role = _role_of_numbers(counts, name)
     if role == "unclear":
         shown = listing(label(value) for value in sorted(counts.index))
         raise AnovakitError(
@@ -55,7 +64,7 @@ def are_codes(counts: pd.Series, name: str) -> bool:
     return role == "factor"
 
 
-def _role_of_numbers(counts: pd.Series) -> Literal["factor", "covariate", "unclear"]:
+def _role_of_numbers(counts: pd.Series, name: str) -> Literal["factor", "covariate", "unclear"]:
     """From how often each number occurs: plainly codes, plainly a measurement, or neither."""
     distinct = len(counts)
     if distinct <= _BINARY:
@@ -73,6 +82,8 @@ def _role_of_numbers(counts: pd.Series) -> Literal["factor", "covariate", "uncle
     most_codes = _MOST_WHOLE_CODES if are_whole and counts.index.min() in (0, 1) else _SOME_CODES
     lone_values = (counts == 1).sum()
     are_mostly_lone = lone_values > max(_LONE_SHARE_OF_ROWS * counts.sum(), _LONE_SHARE_OF_VALUES * distinct)
+    if are_whole and names_units(name) and not are_mostly_lone:
+        return "factor"
     if distinct > most_codes or are_mostly_lone:
         return "covariate"
     return "unclear"
@@ -95,7 +106,7 @@ def _text_is_factor(sample: pd.Series, name: str, slopes: bool) -> bool:
         return True
     if len(number_counts) <= _FEW_CODES or spelt.text.str.match(_ZERO_PADDED).any():
         return True
-    return not slopes and _role_of_numbers(number_counts) != "covariate"
+    return not slopes and _role_of_numbers(number_counts, name) != "covariate"
 
 
 def _are_measurements_with_units(words: pd.Series) -> bool:

@@ -69,7 +69,7 @@ def _result(setter: Typesetter, result: Result) -> Iterator[Block]:
         yield Paragraph(wording.text(*about_term(finding, result)))
     if result.findings:
         yield tables.tests(setter, result)
-    if result.plan.reads_as_regression:
+    if result.plan.reads_as_regression and len(result.coefficients):
         yield tables.coefficients(setter, result)
     if len(result.variance_components):
         yield tables.variance_components(setter, result)

@@ -48,7 +48,7 @@ def manuscript(result: Result, wording: Wording, picture: Picture | None, before
 
 def _carrying(setter: Typesetter, result: Result) -> Iterator[tuple[str, Table]]:
     plan = result.plan
-    if plan.reads_as_regression:
+    if plan.reads_as_regression and len(result.coefficients):
         yield "coefficients", tables.coefficients(setter, result)
     elif plan.is_generalised:
         yield from (("means", tables.means(setter, result, means)) for means in result.marginal_means)

@@ -8,6 +8,7 @@ from ..message import Message, message
 from .blocks import Table, Text
 from .group_layouts import phrase_of
 from .numbers import degrees, fixed, p_value, places_for, share
+from .tables import about_levels
 from .typesetting import Column, Typesetter
 from .wording import Wording
 
@@ -68,8 +69,7 @@ def _columns(setter: Typesetter, terms: Sequence[str], step: Step, number: int, 
 
 def _notes(steps: Sequence[Step]) -> Iterator[Message]:
     yield message("models.note")
-    if any(step.result.plan.factors and step.result.plan.formula.intercept for step in steps):
-        yield message("table.coefficients.note")
+    yield from about_levels(steps[-1].result)
     for number, step in enumerate(steps, 1):
         errors = step.result.method.for_estimates
         if not errors.pools_errors:

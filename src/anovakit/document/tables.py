@@ -42,6 +42,16 @@ def tests(setter: Typesetter, result: Result) -> Table:
     return setter.table(message(f"{key}.title"), columns, *notes)
 
 
+def about_levels(result: Result) -> list[Message]:
+    """What a table's coefficients of factors are, and which it leaves out."""
+    plan = result.plan
+    absorbed = result.outline.absorbed
+    notes = [message("table.coefficients.absorbed", term=absorbed)] if absorbed else []
+    if set(plan.factors) - set(absorbed):
+        notes.append(message("table.coefficients.note" if plan.formula.intercept else "table.coefficients.free"))
+    return notes
+
+
 def coefficients(setter: Typesetter, result: Result) -> Table:
     vifs = result.column_vifs
     if np.count_nonzero(vifs > 0) < 2:  # one predictor has nothing to be collinear with
@@ -61,8 +71,7 @@ def coefficients(setter: Typesetter, result: Result) -> Table:
         setter.numbers("head.inflation", shown["vif"]),
     ]
     notes = [message(f"table.coefficients.{result.plan.family}")] if result.plan.is_generalised else []
-    if result.plan.factors:
-        notes.append(message("table.coefficients.note" if result.plan.formula.intercept else "table.coefficients.free"))
+    notes += about_levels(result)
     if result.plan.covariates and np.isfinite(result.betas).any() and any(len(term) > 1 for term in result.plan.terms):
         notes.append(message("table.coefficients.refit"))
     return setter.table(message("table.coefficients"), columns, *notes, *cut)

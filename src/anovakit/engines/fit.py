@@ -11,33 +11,77 @@ from typing import NamedTuple
 import numpy as np
 
 from ..aliases import Array
+from ..design.grouped import Grouped
 from ..design.margins import Margins
 from ..design.matrix import Design
 from ..numerics import quotient
+from .bordered import Bordered
 from .distributions import t_critical, t_tails
 
 _ROUNDING = 1e-12  # relative error that summing a function's weights can leave
 _SINGULAR = 1e-14  # smallest over largest eigenvalue, below which an inverse has no correct digit
 
 
-@dataclass(frozen=True)
 class Hypothesis:
     """`between @ coefficients @ within.T = 0`. Both matrices have orthonormal rows."""
 
-    between: Array
-    within: Array
-    given: Array | None = None  # for Type II, the higher-order terms that are assumed absent
     spelling: Array | None = None  # `spelling @ between` are the contrasts that Satterthwaite's df start from
+
+    def __init__(
+        self, between: Array, within: Array, given: Array | None = None, spelling: Array | None = None
+    ) -> None:
+        self._between = between
+        self.within = within
+        self._given = given
+        self.spelling = spelling
+
+    @property
+    def between(self) -> Array:
+        return self._between
+
+    @property
+    def given(self) -> Array | None:
+        """For Type II, the higher-order terms that are assumed absent."""
+        return self._given
+
+    @property
+    def between_df(self) -> int:
+        return len(self.between)
 
     @property
     def df(self) -> int:
-        return len(self.between) * len(self.within)
+        return self.between_df * len(self.within)
 
     @property
     def functions(self) -> Array:
         """(df, rank, w) each between contrast by each within contrast."""
         product = self.between[:, None, :, None] * self.within[None, :, None, :]
         return product.reshape(self.df, *product.shape[2:])
+
+    def shares(self, rows: Grouped) -> Array:
+        """(k,) the part of each design row's leverage that is the between contrasts'."""
+        return np.asarray(np.square(rows @ self.between.T).sum(1))
+
+    def overlaps(self, rows: Grouped) -> Array:
+        """(k, k) the same for each two rows."""
+        loadings = rows @ self.between.T
+        return loadings @ loadings.T
+
+    def squares(self, fit: "Fit") -> Array:
+        """(m,) the sum of squares that it explains."""
+        return np.asarray(np.square(fit.estimate(self.functions)).sum(1))
+
+    def traces(self, fit: "Fit") -> tuple[Array, Array]:
+        """(m,) tr(V) and tr(V^2), for the covariance V of its estimates."""
+        covariance = fit.covariance(self.functions)
+        return trace(covariance), np.square(covariance).sum((1, 2))
+
+    def noise_along(self, fit: "Fit") -> Array:
+        """(m,) the share of the estimates' variance that lies in their own direction."""
+        estimate = fit.estimate(self.functions)
+        covariance = fit.covariance(self.functions)
+        along = np.vecdot(estimate, (covariance @ estimate[..., None])[..., 0])
+        return quotient(along, np.vecdot(estimate, estimate) * trace(covariance))
 
 
 class FRatio(NamedTuple):
@@ -130,6 +174,10 @@ class Fit(ABC):
         """(k,) the same as the yardstick of d, for which a fit that does not pool looks at the cells themselves."""
         return self.measurement_variance(means)
 
+    def bordered(self) -> Bordered:
+        """The coefficients' covariance, which a fit has if its design can absorb a term and its df be corrected."""
+        raise NotImplementedError
+
     def variance_components(self) -> tuple[Component, ...]:
         """The parts of the error, where the model has more than one. The residual's is last."""
         return ()
@@ -151,13 +199,6 @@ class Fit(ABC):
         value = self.estimate(functions)[0]
         variance, df = self.precision(functions)
         return Estimates(value, np.sqrt(variance[0].clip(0)), np.where(np.isnan(value), np.nan, df[0]))
-
-    def noise_along(self, functions: Array) -> Array:
-        """(m,) the share of the estimates' variance that lies in their own direction."""
-        estimate = self.estimate(functions)
-        covariance = self.covariance(functions)
-        along = np.vecdot(estimate, (covariance @ estimate[..., None])[..., 0])
-        return quotient(along, np.vecdot(estimate, estimate) * trace(covariance))
 
     def wald(self, functions: Array) -> Array:
         """(m,) Wald's statistic b' V^-1 b of the estimates b with covariance V."""

@@ -43,10 +43,10 @@ def observed(design: Design) -> Observed:
         return Observed(design.dense(), study.bound.rows.y.ravel(), np.ones(study.n) if sizes is None else sizes)
     if sizes is None:
         counts = (study.cells.raw_mean[0, :, 0] * study.cells.n).round()
-        return Observed(design.cell_rows, counts / study.cells.n, study.cells.n.astype(float))
+        return Observed(design.cell_rows.dense, counts / study.cells.n, study.cells.n.astype(float))
     totals = np.bincount(study.cell_of_row, sizes)
     counts = np.bincount(study.cell_of_row, study.bound.rows.y.ravel() * sizes).round()
-    return Observed(design.cell_rows, counts / totals, totals)
+    return Observed(design.cell_rows.dense, counts / totals, totals)
 
 
 @nan_where_undefined

@@ -5,7 +5,6 @@ Hypotheses are orthonormal rows in the design's coordinates, where orthogonal me
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import reduce
 from typing import TypeAlias
 
@@ -19,7 +18,9 @@ from ..formula.terms import Term
 from ..numerics import quotient
 from ..options import SsType
 from .fit import Hypothesis
+from .nested import Nested
 from .recoding import Recoded, centred
+from .submodels import Submodels
 
 Groups: TypeAlias = Mapping[Term, tuple[Term, ...]]
 
@@ -46,11 +47,11 @@ def joint_hypotheses(design: Design, ss_type: SsType, groups: Groups) -> dict[Te
     recoded = _at_means(design, ss_type)
     if recoded is None:
         return _hypotheses(design, ss_type, groups)
-    rotation = recoded.rotation
-    return {
-        term: replace(own, between=own.between @ rotation, given=None if own.given is None else own.given @ rotation)
-        for term, own in _hypotheses(recoded.design, ss_type, groups).items()
-    }
+    hypotheses = {}
+    for term, own in _hypotheses(recoded.design, ss_type, groups).items():
+        given = None if own.given is None else recoded.back(own.given)
+        hypotheses[term] = Hypothesis(recoded.back(own.between), own.within, given, own.spelling)
+    return hypotheses
 
 
 def _at_means(design: Design, ss_type: SsType) -> Recoded | None:
@@ -68,14 +69,19 @@ def is_tested_at_means(design: Design, ss_type: SsType) -> bool:
 
 def _hypotheses(design: Design, ss_type: SsType, groups: Groups) -> dict[Term, Hypothesis]:
     plan = design.study.plan
+    submodels = Submodels(design) if design.absorbed else None
     by_between_part = {}  # `group` and `group:time` ask the same of the between design
-    hypotheses = {}
+    hypotheses: dict[Term, Hypothesis] = {}
     for name, terms in groups.items():
         parts = tuple(between_part(plan, term) for term in terms)
+        within = stratum(design.study, terms[0])
+        if submodels and (ss_type == 1 or design.coding.absorbs(parts[0])):
+            hypotheses[name] = _between_models(design, submodels, parts, ss_type, within)
+            continue
         if parts not in by_between_part:
             by_between_part[parts] = _between(design, parts, ss_type)
         rows, given = by_between_part[parts]
-        hypotheses[name] = Hypothesis(rows, stratum(design.study, terms[0]), given)
+        hypotheses[name] = Hypothesis(rows, within, given)
     if plan.is_mixed_model:
         return _spelt_as_in_r(design, hypotheses, ss_type)
     return hypotheses
@@ -85,16 +91,36 @@ def between_part(plan: Plan, term: Term) -> Term:
     return tuple(name for name in term if name not in plan.repeated)
 
 
+def _relatives(design: Design, terms: tuple[Term, ...]) -> list[Term]:
+    """The other terms that contain one of these."""
+    plan = design.study.plan
+    others = (other for other in design.terms if other not in terms)
+    return [other for other in others if any(contains(plan, other, term) for term in terms)]
+
+
+def _between_models(
+    design: Design, submodels: Submodels, terms: tuple[Term, ...], ss_type: SsType, within: Array
+) -> Nested:
+    """For terms that have no columns, or whose columns are not in the typed order of the basis."""
+    if ss_type == 3:
+        return Nested(*submodels.of_marginal_means(terms[0]), within)
+    if ss_type == 1:
+        larger = design.terms[: max(map(design.terms.index, terms)) + 1]
+    else:
+        larger = tuple(term for term in design.terms if term not in _relatives(design, terms))
+    smaller = [term for term in larger if term not in terms]
+    model = submodels.of(larger)
+    return Nested(model, submodels.of(smaller), within, model if ss_type == 2 else None)
+
+
 def _between(design: Design, terms: tuple[Term, ...], ss_type: SsType) -> tuple[Array, Array | None]:
     """(df, rank) what between terms test, and for Type II the functions that are assumed to be 0."""
-    own = np.any([design.coding.columns_of(term) for term in terms], axis=0)
+    own = design.coding.columns_of(*terms)
     if ss_type == 1:  # the basis was built in the typed order
-        return np.eye(design.rank)[own[design.kept]], None
+        return design.axes(np.flatnonzero(own[design.kept])), None
     if ss_type == 3:
         return design.functions_of(own), None
-    plan = design.study.plan
-    larger = {other for other in design.terms if any(contains(plan, other, term) for term in terms)}
-    relatives = np.array([other in larger for other in design.coding.terms]) & ~own
+    relatives = design.coding.columns_of(*_relatives(design, terms))
     if not relatives.any():
         return design.functions_of(own), None
     given = design.functions_of(relatives)
@@ -130,14 +156,16 @@ def _spelt_as_in_r(design: Design, hypotheses: dict[Term, Hypothesis], ss_type: 
     like_lmertest = not study.plan.unstructured
     scheme: Scheme = "treatment" if like_lmertest else "sum"
     coded = Design(study, Coding(study, study.plan.coded, design.terms, scheme, by_label=True))
-    columns = design.basis.T @ coded.matrix * coded.scale  # (rank, columns) R's columns in our coordinates
+    columns = design.basis.project(coded.matrix) * coded.scale  # (rank, columns) R's columns in our coordinates
     spelt = dict(hypotheses)
     for term, hypothesis in hypotheses.items():
         own = hypothesis.between @ columns[:, coded.coding.columns_of(term)]  # (df, the term's columns)
         # One df needs no spelling, and a term that has lost columns to empty cells has none in R's terms.
         if hypothesis.df > 1 and own.shape[1] == hypothesis.df:
             in_sequence = like_lmertest and (ss_type == 1 or hypothesis.given is not None or len(study.plan.terms) == 1)
-            spelt[term] = replace(hypothesis, spelling=_spelling(own, in_sequence))
+            spelt[term] = Hypothesis(
+                hypothesis.between, hypothesis.within, hypothesis.given, _spelling(own, in_sequence)
+            )
     return spelt
 
 
@@ -159,6 +187,9 @@ def orthonormal(rows: Array) -> Array:
 
 def overall(design: Design) -> Hypothesis:
     """That the model explains nothing beyond a constant."""
+    if design.absorbed:
+        submodels = Submodels(design)
+        return Nested(submodels.of(design.terms), submodels.of([()]), np.eye(1))
     if not design.has_constant:
         return Hypothesis(np.eye(design.rank), np.eye(1))
     orthogonal_to_constant = np.linalg.svd(design.constant[None]).Vh[1:]

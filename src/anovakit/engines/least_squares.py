@@ -7,11 +7,13 @@ import numpy as np
 from statsmodels.regression.linear_model import OLS
 
 from ..aliases import Array
+from ..design.grouped import Grouped
 from ..design.margins import Margins
 from ..design.matrix import Design
 from ..design.orthogonal import LARGE_DECOMPOSITION
 from ..design.reduce import Cells, rotate
 from ..numerics import inf_where_too_large, nan_where_undefined, quotient
+from .bordered import Bordered
 from .fit import Coefficients, Fit, FRatio, Hypothesis, Residuals, trace
 
 FULL_LEVERAGE = 1 - 1e-8  # a row above this is fitted exactly, whatever its value
@@ -40,13 +42,18 @@ class PooledFit(Fit):
         variance = (_times(functions, self.sigma) * functions).sum((2, 3))
         return variance, np.full(variance.shape, self.df)
 
+    def bordered(self) -> Bordered:
+        rank, groups = self.design.rank, self.design.basis.groups
+        diagonal = self.sigma[:, None].repeat(groups, axis=1)
+        return Bordered(diagonal, np.kron(np.eye(rank, rank - groups, -groups), self.sigma))
+
     def error_covariance(self, hypothesis: Hypothesis) -> Array:
         """(m, d, d) error covariance of the hypothesis's within contrasts."""
         return hypothesis.within @ self.sigma @ hypothesis.within.T
 
     def sum_of_squares(self, hypothesis: Hypothesis) -> Array:
         """(m,) what the hypothesis explains."""
-        return np.square(self.estimate(hypothesis.functions)).sum(1)
+        return hypothesis.squares(self)
 
     def test(self, hypothesis: Hypothesis) -> FRatio:
         contrasts = len(hypothesis.within)
@@ -127,10 +134,7 @@ def least_squares(design: Design, cells: Cells) -> PooledFit:
         shift = np.zeros(m)
 
     responses = y.transpose(1, 0, 2).reshape(-1, m * w)
-    if design.basis.size * design.rank <= LARGE_DECOMPOSITION:
-        params = OLS(responses, design.basis, hasconst=False).fit(method="qr").params
-    else:  # statsmodels would decompose the orthonormal basis four more times, to arrive at this
-        params = design.basis.T @ responses
+    params = _coordinates(design.basis, responses)
     values = params.reshape(design.rank, m, w).transpose(1, 0, 2)
     if m == w == 1 and cells.root.size and np.abs(design.inverse).max() > _ILL_CONDITIONED:
         values = values + _refinement(design, values[0, :, 0], shift[0])[:, None]
@@ -142,6 +146,15 @@ def least_squares(design: Design, cells: Cells) -> PooledFit:
     return PooledFit(design, coefficients, sigma, df, misfit)
 
 
+def _coordinates(basis: Grouped, responses: Array) -> Array:
+    """The other columns are orthogonal to the absorbed groups, so they can be fitted by themselves."""
+    columns = basis.dense
+    if not 0 < columns.size * columns.shape[1] <= LARGE_DECOMPOSITION:
+        return basis.project(responses)  # statsmodels would decompose the basis four more times, to arrive at this
+    params = OLS(responses, columns, hasconst=False).fit(method="qr").params.reshape(columns.shape[1], -1)
+    return np.vstack([basis.along_groups(responses), params]) if basis.groups else np.asarray(params)
+
+
 def _refinement(design: Design, values: Array, shift: float) -> Array:
     """One step of iterative refinement in extended precision, where the processor has it.
 
@@ -149,7 +162,7 @@ def _refinement(design: Design, values: Array, shift: float) -> Array:
     digits. The exact gradient X'r at the solution wins half of them back.
     """
     study = design.study
-    if not study.has_rows or np.finfo(np.longdouble).eps > _EXTENDED_EPSILON:
+    if design.absorbed or not study.has_rows or np.finfo(np.longdouble).eps > _EXTENDED_EPSILON:
         return np.zeros(design.rank)
     rows = study.bound.rows
     n = study.cells.n

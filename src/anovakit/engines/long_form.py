@@ -157,7 +157,7 @@ class LongForm:
     def _estimable(self, points: Points) -> Array:
         """(k,) false in an empty cell that the model cannot fill, and for a nested level outside its parent."""
         estimable = self._between.exists(points.between)
-        if self._design.null.size:
+        if self._design.is_aliased:
             rows = self._between.rows(points.between, points.z)
             estimable &= ~np.isnan(self._design.coordinates(rows[:, :, None])).any(axis=(1, 2))
         return estimable

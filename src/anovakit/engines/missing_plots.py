@@ -38,7 +38,7 @@ class _FilledFit(PooledFit):
         if self.ss_type == 1:  # every later term
             given = np.eye(own.shape[1])[np.flatnonzero(own.any(0))[-1] + 1 :]
         rows = own if given is None else np.vstack([given, own])
-        estimates = self.estimate(replace(hypothesis, between=rows).functions)
+        estimates = self.estimate(Hypothesis(rows, hypothesis.within).functions)
         root = np.linalg.cholesky(rows @ self.unscaled @ rows.T)
         independent = np.linalg.solve(root, estimates[..., None])[..., 0]
         return np.square(independent[:, -len(own) :]).sum(1)
@@ -57,7 +57,7 @@ def filled_models(whole: Model, y: Array) -> Iterator[tuple[Array, Model]]:
     An outcome is left out if its gaps cost the design a parameter, or if it has next to no error.
     """
     rank = whole.design.rank
-    if y.shape[1] * rank**2 > _ENTRIES:
+    if whole.design.absorbed or y.shape[1] * rank**2 > _ENTRIES:
         return
     x = whole.design.dense()
     bound = whole.study.bound

@@ -63,7 +63,10 @@ class Model:
     @cached_property
     def treatment_design(self) -> Design:
         """The between terms in treatment coding, which coefficients, collinearity and R's likelihoods refer to."""
-        return Design(self.study, Coding(self.study, self.plan.coded, self.design.terms, "treatment"))
+        absorbed = self.design.coding.absorbed
+        return Design(
+            self.study, Coding(self.study, self.plan.coded, self.design.terms, "treatment", absorbed=absorbed)
+        )
 
     @cached_property
     def curve_hypotheses(self) -> dict[Term, Hypothesis]:

@@ -15,8 +15,10 @@ from functools import cached_property
 import numpy as np
 
 from ..aliases import Array
+from ..design.grouped import Grouped
 from ..design.matrix import Design
 from ..design.reduce import Cells
+from .fit import Hypothesis
 
 # No contrast has fewer df than 1 / h of any row, so under this leverage the residual df do as well.
 NEGLIGIBLE_LEVERAGE = 1e-3
@@ -28,7 +30,7 @@ _MOST_LINKED = 1_000  # points whose M_ij are all counted. Those of the others, 
 class Points:
     """Distinct design rows, each weighted by what the rows that it stands for add to the sums."""
 
-    rows: Array  # (k, rank)
+    rows: Grouped  # (k, rank)
     expected: Array  # (k,) of (1 - h)^(1 - power)
     own: Array  # (k,) of M_ii^2 / (1 - h)^(2 power), less what `linked` counts of it
     linked: Array  # positions of the points whose pairs are counted
@@ -37,24 +39,29 @@ class Points:
     @cached_property
     def _links(self) -> Array:
         """h_ij^2 / ((1 - h_i) (1 - h_j))^power."""
-        linked = self.rows[self.linked]
-        return np.square(linked @ linked.T) * np.outer(self.adjustment, self.adjustment)
+        return np.square(self.rows.take(self.linked).row_products()) * np.outer(self.adjustment, self.adjustment)
 
-    def expectation(self, contrasts: Array) -> Array:
-        """(k, k) E[V] of (k, rank) contrasts."""
-        loadings = self.rows @ contrasts.T
-        return (loadings.T * self.expected) @ loadings
+    def bias(self, hypothesis: Hypothesis) -> float:
+        """The mean of E[V]'s diagonal."""
+        return float(self.expected @ hypothesis.shares(self.rows)) / hypothesis.between_df
 
-    def joint_variability(self, contrasts: Array) -> float:
-        """S of the contrasts together."""
-        loadings = self.rows @ contrasts.T
+    def variability(self, hypothesis: Hypothesis) -> float:
+        """S of the hypothesis's between contrasts, scaled to E[V] = I."""
+        loadings = self.rows @ hypothesis.between.T
+        root = np.linalg.cholesky((loadings.T * self.expected) @ loadings)
+        loadings = loadings @ np.linalg.inv(root).T
         linked = loadings[self.linked]
-        if len(contrasts) <= _FEW_CONTRASTS:  # the same sum, without a second matrix of all pairs of points
+        if hypothesis.between_df <= _FEW_CONTRASTS:  # the same sum, without a second matrix of all pairs of points
             products = (linked[:, :, None] * linked[:, None]).reshape(len(linked), -1)
             of_pairs = np.vdot(self._links @ products, products)
         else:
             of_pairs = np.vdot(self._links, np.square(linked @ linked.T))
-        return float(self.own @ np.square(loadings).sum(1) ** 2 + of_pairs)
+        return float(self.own @ np.vecdot(loadings, loadings) ** 2 + of_pairs)
+
+    def rough_variability(self, hypothesis: Hypothesis) -> float:
+        """The same, as if every contrast had the mean bias, which needs no decomposition of E[V]."""
+        of_pairs = np.vdot(self._links, np.square(hypothesis.overlaps(self.rows.take(self.linked))))
+        return float(self.own @ hypothesis.shares(self.rows) ** 2 + of_pairs) / self.bias(hypothesis) ** 2
 
     def df_of_squares(self, squares: Array) -> Array:
         """Satterthwaite's E[V]^2 / S for each column of (points, k) squared weights."""
@@ -82,7 +89,7 @@ def points_of(design: Design, power: int) -> Points | None:
     among_themselves[linked] = 0
     adjustment = count / (1 - leverage) ** power
     return Points(
-        rows=design.dense() if has_covariates else design.cell_rows,
+        rows=design.of_rows() if has_covariates else design.cell_rows,
         expected=adjustment * (1 - leverage),
         own=adjustment * (1 - 2 * leverage + among_themselves) / (1 - leverage) ** power,
         linked=linked,

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..aliases import Array
 from ..design import lazy_moments
+from ..design.grouped import Grouped
 from ..design.pushdown import LazyRows
 from ..io import lazy
 from .least_squares import FULL_LEVERAGE, PooledFit
@@ -35,7 +36,9 @@ def second_pass(source: LazyRows, fit: PooledFit) -> RowSums | None:
         return None
     scale = np.sqrt(np.square(cells.root).sum((0, 1)) / cells.n.sum())
     scale[scale == 0] = 1
-    loadings = np.concatenate([design.cell_rows[:, None], design.cell_slopes * scale[:, None]], axis=1)  # L
+    loadings = np.concatenate(
+        [design.cell_rows.written_out()[:, None], design.cell_slopes * scale[:, None]], axis=1
+    )  # L
     data = _with_residuals(source, fit, scale, loadings)
 
     pairs = list(combinations_with_replacement(range(1 + q), 2))
@@ -127,4 +130,4 @@ def _points(data: nw.LazyFrame, loadings: Array) -> Points:
     values = lattice[:, monomials].prod(2)  # (points, monomials)
     at_points = {name: np.linalg.solve(values.T, sums[name].T).T.ravel() for name in weights}
     rows = (lattice @ loadings).reshape(-1, loadings.shape[2])
-    return Points(rows, at_points["expected"], at_points["own"], np.arange(len(rows)), at_points["adjustment"])
+    return Points(Grouped(rows), at_points["expected"], at_points["own"], np.arange(len(rows)), at_points["adjustment"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, filterfalse
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
@@ -20,7 +20,7 @@ from ..engines.model import Model
 from ..engines.recoding import Recoded, centred
 from ..errors import AnovakitError, one_of
 from ..formula.syntax import Node
-from ..formula.terms import spell
+from ..formula.terms import Term, spell
 from ..formula.variables import function_name
 from ..io.columns import label
 from ..methods.method import Method
@@ -49,12 +49,19 @@ class _Columns(NamedTuple):
     omitted: dict[str, int]
 
 
-def _columns(model: Model, scheme: MatrixCoding, reference: Reference = None) -> _Columns:
+def _left_out(model: Model, in_brief: bool) -> Term:
+    """The absorbed term, which a brief table does without, and so does any where it is too large to decompose."""
+    design = model.design
+    is_too_large = design.width > limits.MODEL_COLUMNS or len(design.basis) * design.width > limits.DESIGN_ENTRIES
+    return design.coding.absorbed if in_brief or is_too_large else ()
+
+
+def _columns(model: Model, scheme: MatrixCoding, reference: Reference = None, left_out: Term = ()) -> _Columns:
     study = model.study
     plan = model.plan
     omitted = _omitted_levels(study, reference)
     within_terms = tuple(term for size in range(len(plan.repeated) + 1) for term in combinations(plan.repeated, size))
-    between = Coding(study, plan.coded, model.design.terms, scheme, omitted)
+    between = Coding(study, plan.coded, model.design.terms, scheme, omitted, absorbed=left_out)
     within = Coding(study, plan.repeated, within_terms, scheme, omitted)
 
     terms = [set(), *map(set, plan.terms)]
@@ -80,25 +87,31 @@ def _omitted_levels(study: Study, reference: Reference) -> dict[str, int]:
 
 
 def _recoded(model: Model, columns: _Columns) -> Design:
-    is_usual = columns.between.scheme == "treatment" and not columns.omitted
-    return model.treatment_design if is_usual else Design(model.study, columns.between)
+    coding = columns.between
+    is_usual = coding.scheme == "treatment" and not columns.omitted and coding.absorbed == model.design.coding.absorbed
+    return model.treatment_design if is_usual else Design(model.study, coding)
 
 
 def coefficients(
-    model: Model, method: Method, coding: CoefficientCoding = "treatment", reference: Reference = None
+    model: Model,
+    method: Method,
+    coding: CoefficientCoding = "treatment",
+    reference: Reference = None,
+    in_brief: bool = False,
 ) -> Records:
     one_of("coding", coding, get_args(CoefficientCoding))
     if coding == "means":
         return _cell_means(model, method)
     if coding == "standardized":
-        return _standardized(model, method, reference)
-    columns = _columns(model, coding, reference)
+        return _standardized(model, method, reference, _left_out(model, in_brief))
+    columns = _columns(model, coding, reference, _left_out(model, in_brief))
     return _tested(model, method, columns.names, _functions(model, columns, _recoded(model, columns)))
 
 
 def _coefficient_rows(design: Design, recoded: Design) -> Array:
     """(columns, rank) the coefficients of another coding, as linear functions of the design's own."""
-    rows = recoded.inverse / recoded.scale[:, None] @ (recoded.basis.T @ design.basis)
+    rotation = design.basis.project(recoded.basis.dense).T
+    rows = recoded.inverse[:, recoded.basis.groups :] / recoded.scale[:, None] @ rotation
     rows[np.setdiff1d(np.arange(recoded.coding.width), recoded.kept)] = np.nan
     return np.asarray(rows)
 
@@ -115,6 +128,8 @@ def _functions(model: Model, columns: _Columns, recoded: Design) -> Array:
 
 
 def _tested(model: Model, method: Method, names: list[str], functions: Array) -> Records:
+    if not names:
+        return Records.of(("term", "estimate", "se", "t", "df", "p", "ci_low", "ci_high"), [])
     results = tested(method.for_estimates.fit(model), functions, model.options.alpha)
     if method.has_sums_of_squares and model.pooled.exact[0]:  # what is left of the errors is rounding
         results["se"] = np.zeros(len(names))
@@ -131,20 +146,21 @@ def _cell_names(model: Model, cells: Array) -> list[str]:
 
 def _cell_means(model: Model, method: Method) -> Records:
     wanted = margins(model.design, model.plan.factors)
-    return _tested(model, method, _cell_names(model, wanted.codes), model.design.coordinates(wanted.rows))
+    return _tested(model, method, _cell_names(model, wanted.codes), wanted.functions)
 
 
-def _standardized(model: Model, method: Method, reference: Reference) -> Records:
+def _standardized(model: Model, method: Method, reference: Reference, left_out: Term) -> Records:
     """beta = b SD(x) / SD(y). A product or a power is that of the standardized variables, as if they were refitted."""
     if model.plan.is_generalised:
         raise AnovakitError("Events and counts have no SD to standardize by. Write scale(x) in the formula instead.")
     if model.plan.repeated:
         raise AnovakitError('Standardized coefficients need one row a unit. For this design use "treatment".')
-    columns = _columns(model, "treatment", reference)
+    columns = _columns(model, "treatment", reference, left_out)
     if refit := _with_standardized_covariates(model):
         study = refit.design.study
-        recoded = Design(study, Coding(study, study.plan.coded, model.design.terms, "treatment", columns.omitted))
-        rows = _coefficient_rows(refit.design, recoded) @ refit.rotation
+        coding = Coding(study, study.plan.coded, model.design.terms, "treatment", columns.omitted, absorbed=left_out)
+        recoded = Design(study, coding)
+        rows = refit.back(_coefficient_rows(refit.design, recoded))
         sds = _sds_of_products(recoded)
     else:
         recoded = _recoded(model, columns)
@@ -193,42 +209,50 @@ def _sds_of_products(design: Design) -> Array:
 
 def _centred(design: Design) -> Array:
     """A small matrix with the cross-products of the design's centred columns."""
-    columns = design.basis.T @ design.matrix
+    columns = design.basis.project(design.matrix)
     means = design.ones @ design.matrix / design.study.n
-    outside = 0 if design.has_constant else np.linalg.norm(design.ones - design.basis @ design.constant)
+    outside = 0 if design.has_constant else design.unfitted_ones
     return np.vstack([columns - np.outer(design.constant, means), outside * means])
 
 
-def _correlation_roots(model: Model) -> tuple[Design, list[int], Array, Array]:
-    """The treatment design, its columns but the intercept, a root of their correlations R, and its inverse."""
-    design = model.treatment_design
+class _Correlations(NamedTuple):
+    """Of the treatment-coded columns but the intercept."""
+
+    kept: list[int]
+    root: Array  # root' root is their correlation matrix R
+    inverse: Array  # inverse inverse' is their part of R's inverse, where R counts the absorbed columns too
+
+
+def _correlations(design: Design) -> _Correlations:
     kept = [j for j in design.kept if design.coding.terms[j]]
     centred = _centred(design)[:, kept]
-    root = r_factor(centred / np.linalg.norm(centred, axis=0))  # root' root is R
-    if len(root) == len(kept) and np.abs(root.diagonal()).min(initial=1) > _COLLINEAR:
-        return design, kept, root, linalg.solve_triangular(root, np.eye(len(kept)))
-    return design, kept, root, np.full((len(kept), len(kept)), np.nan)
+    root = centred / np.linalg.norm(centred, axis=0)
+    within_groups = r_factor(root[design.basis.groups :])
+    if len(within_groups) == len(kept) > 0 and np.abs(within_groups.diagonal()).min() > _COLLINEAR:
+        return _Correlations(kept, root, linalg.solve_triangular(within_groups, np.eye(len(kept))))
+    return _Correlations(kept, root, np.full((len(kept), len(kept)), np.nan))
 
 
 @nan_where_undefined
 def column_vifs(model: Model) -> Array:
-    """The diagonal of R's inverse, in the order of `coefficients`; NaN for the intercept."""
-    columns = _columns(model, "treatment")
+    """The diagonal of R's inverse, in the order of the brief `coefficients`; NaN for the intercept."""
+    columns = _columns(model, "treatment", left_out=model.design.coding.absorbed)
     values = np.full(len(columns.names), np.nan)
     if model.plan.terms and not model.plan.repeated:
-        _, kept, _, inverse = _correlation_roots(model)
+        kept, _, inverse = _correlations(model.treatment_design)
         values[kept] = np.square(inverse).sum(axis=1)
     return values[columns.order]
 
 
 @nan_where_undefined
-def vif(model: Model) -> Records:
+def vif(model: Model, in_brief: bool = False) -> Records:
     """Fox and Monette's (1992) generalised variance inflation factor of each between term."""
-    design, kept, root, inverse = _correlation_roots(model)
+    design = _recoded(model, _columns(model, "treatment", left_out=_left_out(model, in_brief)))
+    kept, root, inverse = _correlations(design)
     rows = []
-    for term in model.plan.coded_terms:
-        own = [design.coding.terms[j] == term for j in kept]
-        df = sum(own)
+    for term in filterfalse(design.coding.absorbs, model.plan.coded_terms):
+        own = design.coding.columns_of(term)[kept]
+        df = int(own.sum())
         # GVIF = det(R's own block) det(the own block of R's inverse)
         value = np.linalg.det(root[:, own].T @ root[:, own]) * np.linalg.det(inverse[own] @ inverse[own].T)
         rows.append((spell(term), value, df, value ** (1 / df)) if df else (spell(term), np.nan, 0, np.nan))

@@ -25,7 +25,7 @@ def combined(model: Model, fit: Fit, means: Margins, combine: Combine, ratio: bo
     """The estimates and their linear functions. For a ratio they are sums of the means' logarithms."""
     way_back = model.way_back
     if model.link and not ratio and not means.are_slopes:  # differences of probabilities or rates
-        each = model.design.coordinates(means.rows)
+        each = means.functions
         on_link = fit.estimate(each)[0]
         return _linearised(fit, each, model.link.back(on_link), model.link.back_slope(on_link), combine)
     if not ratio or (way_back and way_back.log_of_base):
@@ -33,7 +33,7 @@ def combined(model: Model, fit: Fit, means: Margins, combine: Combine, ratio: bo
         functions = unit * model.design.coordinates(combine(means.rows))
         return fit.estimates(functions), functions
 
-    each = model.design.coordinates(means.rows)
+    each = means.functions
     values = fit.estimate(each)[0]
     slopes = np.ones(len(values))
     if way_back:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import optimize
 
 from ..aliases import Array
-from ..design.margins import means_at
+from ..design.margins import Margins
 from ..engines.fit import Estimates
 from ..engines.model import Model
 from ..errors import AnovakitError
@@ -52,9 +52,9 @@ def _effect(model: Model, method: Method, name: str, moderator: str, values: Arr
     covariates = model.study.covariates
     if name in model.plan.factors:
         products = covariates.along(moderator, values)
-        first, second = (means_at(design, (name,), np.full((len(values), 1), code), products).rows for code in (0, 1))
+        first, second = (Margins(design, (name,), np.full((len(values), 1), code), products).rows for code in (0, 1))
         rows = first - second
     else:
         products = covariates.derivatives(name, {moderator: values}, len(values))
-        rows = means_at(design, (), np.empty((len(values), 0), dtype=int), products).of_slopes(design).rows
+        rows = Margins(design, (), np.empty((len(values), 0), dtype=int), products, are_slopes=True).rows
     return method.for_estimates.fit(model).estimates(design.coordinates(rows))

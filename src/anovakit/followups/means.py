@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..aliases import Array
 from ..design.covariates import refuse_undefined, transform
-from ..design.margins import Margins, check_size, margins, means_at
+from ..design.margins import Margins, margins
 from ..design.study import Study
 from ..engines.distributions import t_critical
 from ..engines.fit import Fit
@@ -22,12 +22,13 @@ from ..methods.method import Method
 from .grid import Grid
 from .lookup import level_code
 from .multiplicity import USUAL, Family, Question, finite, inferred
-from .records import Records
+from .records import Records, stacked
 
 
 def estimated(model: Model, method: Method, wanted: Margins) -> dict[str, Array]:
     """Means in the units of the formula's outcome, with ordinary intervals."""
-    return columns_of(model, method.for_estimates.fit(model), model.design.coordinates(wanted.rows))
+    fit = method.for_estimates.fit(model)
+    return stacked([columns_of(model, fit, part.functions) for part in wanted.in_parts()])
 
 
 def columns_of(model: Model, fit: Fit, functions: Array) -> dict[str, Array]:
@@ -45,7 +46,7 @@ def columns_of(model: Model, fit: Fit, functions: Array) -> dict[str, Array]:
 
 def means_as_tested(model: Model, method: Method, factors: tuple[str, ...]) -> Array:
     """Means on the method's own scale, such as mean ranks."""
-    return np.asarray(method.fit(model).estimate(model.design.coordinates(margins(model.design, factors).rows))[0])
+    return np.asarray(method.fit(model).estimate(margins(model.design, factors).functions)[0])
 
 
 def back_transformed(way_back: Transform | Link, columns: Mapping[str, Array]) -> dict[str, Array]:
@@ -91,7 +92,7 @@ def _on_model_scale(model: Model, null: float | None, is_original: bool) -> floa
 
 def _against(model: Model, method: Method, group: Margins, null: float, question: Question) -> dict[str, Array]:
     fit = method.for_estimates.fit(model)
-    functions = model.design.coordinates(group.rows)
+    functions = group.functions
     estimates = fit.estimates(functions)
     family = Family(replace(estimates, value=estimates.value - null), functions)
     tests = inferred(fit, family, "none", model.options.alpha, question)
@@ -123,8 +124,7 @@ def predict(model: Model, method: Method, frame: pd.DataFrame) -> pd.DataFrame:
         refuse_undefined(variable, transform(variable, numbers, covariates.learned), numbers, frame.index)
     if not len(frame):
         raise AnovakitError("There are no rows to predict for. Give at least one value of each predictor.")
-    check_size(model.design, len(frame))
-    wanted = means_at(model.design, model.plan.factors, codes, covariates.multiply(numbers, len(frame)).T)
+    wanted = Margins(model.design, model.plan.factors, codes, covariates.multiply(numbers, len(frame)).T)
 
     columns = estimated(model, method, wanted)
     if model.link:

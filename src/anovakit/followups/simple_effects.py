@@ -70,11 +70,9 @@ def _no_effect(model: Model, means: Margins, varied: tuple[str, ...]) -> Hypothe
     outside = [axis for axis in range(len(varied)) if axis not in inside]
     between = _differences(means.between.reshape(*sizes, -1), outside, inside)
     within = _differences(means.within.reshape(*sizes, -1), inside, outside)
-    if design.null.size and len(between):
+    if design.is_aliased and len(between):
         # Keep the combinations of the contrasts that do not touch an empty cell.
-        scaled = between / design.scale
-        leak = scaled @ design.null / (np.abs(scaled).max() or 1)
-        leak[np.abs(leak) <= _ESTIMABLE] = 0
-        between = linalg.null_space(leak.T, rcond=_ESTIMABLE).T @ between
+        leaks = design.leaks(between[..., None])[:, 0]
+        between = linalg.null_space(leaks.T, rcond=_ESTIMABLE).T @ between
     rows = design.coordinates(between[..., None])[..., 0] if len(between) else np.empty((0, design.rank))
     return Hypothesis(orthonormal(rows), orthonormal(within))

@@ -44,7 +44,7 @@ def slopes(
         )
     fit = method.for_estimates.fit(model)
     families = where.families()
-    parts = [tested(fit, model.design.coordinates(group.rows), model.options.alpha) for group in families]
+    parts = [tested(fit, group.functions, model.options.alpha) for group in families]
     return where.of_each_level(families, [{"slope": part.pop("estimate"), **part} for part in parts])
 
 

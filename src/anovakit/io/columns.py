@@ -163,9 +163,9 @@ def as_codes(column: pd.Series, name: str, exact: bool = False, identifier: bool
     """
     # Only the distinct values are cleaned, so each row is touched twice: here and in the last line.
     raw_codes, distinct = _factorize(column, name)
-    if not identifier and len(distinct) > limits.MODEL_COLUMNS:
+    if not identifier and len(distinct) > limits.LEVELS:
         fix = f"If it is an id, pass it as `subject=` or write `(1|{name})`; if it is a measurement, as a covariate."
-        limits.at_most(column.nunique(), limits.MODEL_COLUMNS, f"model columns for the levels of `{name}`", fix)
+        limits.at_most(column.nunique(), limits.LEVELS, f"levels of `{name}`", fix)
     cleaned = _cleaned(distinct)
     levels = _unique(cleaned)
     if any(isinstance(level, float) and np.isinf(level) for level in levels):

@@ -5,7 +5,7 @@ the mixed model.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -106,9 +106,8 @@ class ClusteredFit(RobustFit):
 
     def _balanced(self, hypothesis: Hypothesis) -> Hypothesis:
         contrasts = hypothesis.between @ self.root
-        return replace(
-            hypothesis, between=np.linalg.solve(np.linalg.cholesky(contrasts @ contrasts.T), hypothesis.between)
-        )
+        root = np.linalg.cholesky(contrasts @ contrasts.T)
+        return Hypothesis(np.linalg.solve(root, hypothesis.between), hypothesis.within)
 
     def _covariance_df(self, hypothesis: Hypothesis) -> float:
         """Of a Wishart matrix whose entries vary as much in all."""
@@ -126,7 +125,7 @@ class ClusteredFit(RobustFit):
 
     def _trace_df(self, hypothesis: Hypothesis, total: Array) -> Array:
         # The model's covariance may be wrong, so the df shrink as the numerator's do, by Box's epsilon.
-        epsilon = total**2 / np.square(self.covariance(hypothesis.functions)).sum((1, 2)) / hypothesis.df
+        epsilon = total**2 / hypothesis.traces(self)[1] / hypothesis.df
         return epsilon * self._df_of_trace(hypothesis.between @ self.root)
 
 

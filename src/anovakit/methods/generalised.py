@@ -50,7 +50,8 @@ class Generalised(Method):
     def _in_its_model(self, model: Model, hypothesis: Hypothesis) -> Hypothesis:
         """A Type I test is of a model without the later terms, which least squares can leave unsaid."""
         if model.options.ss_type == 1 and any(hypothesis is own for own in model.hypotheses.values()):
-            return replace(hypothesis, given=np.eye(model.design.rank)[hypothesis.between.argmax(1).max() + 1 :])
+            later = np.eye(model.design.rank)[hypothesis.between.argmax(1).max() + 1 :]
+            return Hypothesis(hypothesis.between, hypothesis.within, later)
         return hypothesis
 
     def fit_for(self, model: Model, hypothesis: Hypothesis) -> Fit:

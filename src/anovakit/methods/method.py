@@ -177,7 +177,7 @@ class Method(ABC):
         scale = hypothesis.df, self.error_df(model, hypothesis)
         along = None
         if (is_corrected := tests.df1 < hypothesis.df).any():
-            along = np.where(is_corrected, self.fit(model).noise_along(hypothesis.functions)[outcomes], 1 / tests.df1)
+            along = np.where(is_corrected, hypothesis.noise_along(self.fit(model))[outcomes], 1 / tests.df1)
         is_perfect = np.isinf(ratio.value)
         high = np.where(is_perfect, 1.0, effect_sizes.eta_limit(ratio, *scale, alpha, along))
         if self.statistic != "F":  # the p of ranks or shuffles is not that F's, and has the last word

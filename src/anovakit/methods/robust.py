@@ -10,7 +10,7 @@ from ..aliases import Array
 from ..design.margins import Margins
 from ..engines.distributions import f_tail
 from ..engines.effect_sizes import eta_squared
-from ..engines.fit import Component, Fit, FRatio, Hypothesis, Residuals, trace
+from ..engines.fit import Component, Fit, FRatio, Hypothesis, Residuals
 from ..engines.model import Model
 from ..formula.terms import Term
 from ..message import Message, statement
@@ -43,21 +43,18 @@ class RobustFit(Fit):
     def box(self, hypothesis: Hypothesis) -> FRatio:
         """Box (1954): the sum of squares over its expectation tr(V), on tr(V)^2 / tr(V^2) df."""
         hypothesis = self._balanced(hypothesis)
-        covariance = self.covariance(hypothesis.functions)
-        total = trace(covariance)
-        df1 = total**2 / np.square(covariance).sum((1, 2))
-        squares = np.square(self.estimate(hypothesis.functions)).sum(1)
-        return FRatio(squares / total, df1, self._trace_df(hypothesis, total))
+        total, of_square = hypothesis.traces(self)
+        return FRatio(hypothesis.squares(self) / total, total**2 / of_square, self._trace_df(hypothesis, total))
 
     def inflation(self, hypothesis: Hypothesis) -> Array:
         """(m,) how many times larger the hypothesis's variance is here than the ordinary fit takes it to be."""
-        functions = self._balanced(hypothesis).functions
-        return quotient(trace(self.covariance(functions)), trace(self.ordinary.covariance(functions)))
+        hypothesis = self._balanced(hypothesis)
+        return quotient(hypothesis.traces(self)[0], hypothesis.traces(self.ordinary)[0])
 
     def inflation_df(self, hypothesis: Hypothesis) -> float:
         """About the df of the variance here, were the errors alike."""
         unsteadiness = self.unsteadiness(hypothesis)
-        return len(hypothesis.between) / unsteadiness if unsteadiness > 0 else np.inf
+        return hypothesis.between_df / unsteadiness if unsteadiness > 0 else np.inf
 
     def residuals(self) -> Residuals:
         return self.ordinary.residuals()
@@ -97,7 +94,7 @@ class Robust(Method):
         if hypothesis.df < 2 or self.too_few is None:
             return False
         unsteadiness = self.robust_fit(model).unsteadiness(hypothesis)
-        return self.too_few(unsteadiness, len(hypothesis.between), len(hypothesis.within))
+        return self.too_few(unsteadiness, hypothesis.between_df, len(hypothesis.within))
 
     def _wald(self, fit: RobustFit, hypothesis: Hypothesis) -> FRatio:
         return fit.test(hypothesis)

@@ -10,6 +10,7 @@ import numpy as np
 from ..aliases import Array
 from ..design.margins import Margins, average_at
 from ..design.study import Study
+from ..engines.bordered import Bordered
 from ..engines.fit import FRatio, Hypothesis, trace
 from ..engines.least_squares import FULL_LEVERAGE, PooledFit
 from ..engines.model import Model
@@ -24,13 +25,16 @@ from .rscript import RFollowUp, RScript
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
 
+# With more, Wald's test is chosen only where leverages are near 0, so that the contrasts' biases hardly differ.
+_MANY_CONTRASTS = 100
+
 
 @dataclass(frozen=True)
 class SandwichFit(RobustFit):
     """`engines/row_sums.py` has the formulas."""
 
     ordinary: PooledFit
-    sandwich: Array  # (m, rank w, rank w)
+    sandwich: Bordered
     power: int
     small_sample: bool  # Bell and McCaffrey's df; otherwise the residual df
     row_sums: RowSums | None = None  # of a lazy frame
@@ -41,12 +45,14 @@ class SandwichFit(RobustFit):
 
     def covariance(self, functions: Array) -> Array:
         flat = functions.reshape(len(functions), -1)
-        return flat @ self.sandwich @ flat.T
+        return self.sandwich.weighted(functions).reshape(-1, *flat.shape) @ flat.T
+
+    def bordered(self) -> Bordered:
+        return self.sandwich
 
     @nan_where_undefined
     def precision(self, functions: Array) -> tuple[Array, Array]:
-        flat = functions.reshape(len(functions), -1)
-        variance = ((flat @ self.sandwich) * flat).sum(2)
+        variance = (self.sandwich.weighted(functions) * functions).sum((2, 3))
         if not self.small_sample or self._points is None:
             return variance, np.full(variance.shape, self.ordinary.df)
         # A function of several within cells takes the df of its largest between part.
@@ -55,22 +61,21 @@ class SandwichFit(RobustFit):
         return variance, np.broadcast_to(df, variance.shape)
 
     def _variability(self, points: Points, hypothesis: Hypothesis) -> float:
-        """S of the hypothesis's between contrasts, scaled to E[V] = I."""
-        key = hypothesis.between.tobytes()
-        if key not in self._variabilities:
-            root = np.linalg.cholesky(points.expectation(hypothesis.between))
-            self._variabilities[key] = points.joint_variability(np.linalg.solve(root, hypothesis.between))
-        return self._variabilities[key]
+        if hypothesis not in self._variabilities:
+            self._variabilities[hypothesis] = points.variability(hypothesis)
+        return self._variabilities[hypothesis]
 
     @cached_property
-    def _variabilities(self) -> dict[bytes, float]:
+    def _variabilities(self) -> dict[Hypothesis, float]:
         """The choice and the test both ask for each."""
         return {}
 
     def unsteadiness(self, hypothesis: Hypothesis) -> float:
         if self._points is None:
             return 0.0
-        return self._variability(self._points, hypothesis) / len(hypothesis.between)
+        if hypothesis.between_df > _MANY_CONTRASTS:
+            return self._points.rough_variability(hypothesis) / hypothesis.between_df
+        return self._variability(self._points, hypothesis) / hypothesis.between_df
 
     def test(self, hypothesis: Hypothesis) -> FRatio:
         wald = self.wald(hypothesis.functions)
@@ -88,8 +93,7 @@ class SandwichFit(RobustFit):
     def _trace_df(self, hypothesis: Hypothesis, total: Array) -> Array:
         between_df = self.ordinary.df
         if self.small_sample and self._points is not None:
-            squares = np.square(self._points.rows @ hypothesis.between.T).sum(1, keepdims=True)
-            between_df = float(self._points.df_of_squares(squares)[0])
+            between_df = float(self._points.df_of_squares(hypothesis.shares(self._points.rows)[:, None])[0])
         error = self.ordinary.error_covariance(hypothesis)
         return between_df * trace(error) ** 2 / np.square(error).sum((1, 2))  # times d and Box's epsilon
 
@@ -106,24 +110,34 @@ class SandwichFit(RobustFit):
         """Less what HC3 overstates the variance by even where the errors are alike."""
         if self._points is None:
             return super().inflation(hypothesis)
-        bias = trace(self._points.expectation(hypothesis.between)) / len(hypothesis.between)
-        return super().inflation(hypothesis) / bias
+        return super().inflation(hypothesis) / self._points.bias(hypothesis)
 
 
 def sandwich_fit(model: Model, power: int, small_sample: bool) -> SandwichFit:
+    pooled = model.pooled
+    return SandwichFit(
+        model.design, pooled.coefficients, pooled, _filling(model, power), power, small_sample, model.row_sums
+    )
+
+
+def _filling(model: Model, power: int) -> Bordered:
     """X'X = I in the design's basis, so the sandwich is its filling alone."""
     design = model.design
-    pooled = model.pooled
+    groups = design.basis.groups
     if model.row_sums:
-        filling = model.row_sums.sandwich[None]
-    else:
-        weights = _residual_products(model) / ((1 - design.point_leverage) ** power)[:, None, None]
-        m, _, w, _ = weights.shape
-        blocks = np.zeros((m, w, w, design.rank, design.rank))
-        for positions, points in design.points():
-            blocks += (points.T * weights[:, positions].transpose(0, 2, 3, 1)[..., None, :]) @ points
-        filling = blocks.transpose(0, 3, 1, 4, 2).reshape(m, design.rank * w, design.rank * w)
-    return SandwichFit(design, pooled.coefficients, pooled, filling, power, small_sample, model.row_sums)
+        whole = model.row_sums.sandwich
+        return Bordered(whole.diagonal()[None, :groups, None, None], whole[None, :, groups:])
+    weights = _residual_products(model) / ((1 - design.point_leverage) ** power)[:, None, None]
+    m, _, w, _ = weights.shape
+    diagonal = np.zeros((m, w, w, groups, 1))
+    border = np.zeros((m, w, w, design.rank, design.rank - groups))
+    for positions, points in design.points():
+        own = weights[:, positions].transpose(0, 2, 3, 1)[..., None]  # (m, w, w, points, 1)
+        border += points.project(own * points.dense)
+        if groups:
+            diagonal += points.along_groups(own * points.value[:, None])
+    flat_border = border.transpose(0, 3, 1, 4, 2).reshape(m, design.rank * w, (design.rank - groups) * w)
+    return Bordered(diagonal[..., 0].transpose(0, 3, 1, 2), flat_border)
 
 
 def _residual_products(model: Model) -> Array:
@@ -224,7 +238,7 @@ class Sandwich(Robust):
             yield from script.cluster_robust_tests(self.test_terms(model), "CR3", "seq_len(nrow(d))")
             yield from script.cluster_robust_follow_ups(follow_ups, "CR3", "seq_len(nrow(d))")
             return
-        is_aliased = bool(model.design.null.size)
+        is_aliased = model.design.is_aliased
         if is_aliased or model.options.ss_type == 1:
             yield "# car has no HC3 test for this model, so this is the classical table."
         yield from script.linear_model("" if is_aliased else ', white.adjust = "hc3"')

@@ -10,6 +10,7 @@ import numpy as np
 from ..aliases import Array
 from ..design.margins import Margins
 from ..design.study import Study
+from ..engines.bordered import Bordered
 from ..engines.fit import FRatio, Hypothesis, Residuals, invert, trace
 from ..engines.least_squares import PooledFit
 from ..engines.model import Model
@@ -76,7 +77,8 @@ class WelchFit(RobustFit):
 
     def _loadings(self, functions: Array) -> Array:
         """(c, k, w) how each cell's mean enters each function."""
-        return np.tensordot(self.design.basis, functions, (1, 1))
+        count, rank, w = functions.shape
+        return (self.design.basis @ functions.transpose(1, 0, 2).reshape(rank, -1)).reshape(-1, count, w)
 
     def covariance(self, functions: Array) -> Array:
         count = len(functions)
@@ -94,28 +96,25 @@ class WelchFit(RobustFit):
         variance = parts.sum(1)
         return variance, variance**2 / (parts**2 / self.df[:, None]).sum(1)  # Satterthwaite (1946)
 
+    def bordered(self) -> Bordered:
+        """Where a full factorial is absorbed, its cells are all of the coordinates."""
+        m, c, w, _ = self.spread.shape
+        return Bordered(self.spread, np.empty((m, c * w, 0)))
+
     def _shares(self, hypothesis: Hypothesis) -> Array:
         """(c,) how much of the hypothesis rests on each cell; they sum to its between df."""
-        return np.square(self._between_loadings(hypothesis)).sum(1)
-
-    def _between_loadings(self, hypothesis: Hypothesis) -> Array:
-        """(c, h) how each cell's mean enters each between contrast."""
-        between = hypothesis.between
-        if np.count_nonzero(between) == len(between):  # each is one coordinate, as the last term's are
-            coordinates = np.abs(between).argmax(1)
-            return self.design.basis.take(coordinates, axis=1) * between.sum(1)
-        return self.design.basis @ between.T
+        return hypothesis.shares(self.design.basis)
 
     def inflation(self, hypothesis: Hypothesis) -> Array:
         own = trace(self._contrast_spread(hypothesis)) @ self._shares(hypothesis)
-        return quotient(own, len(hypothesis.between) * trace(self.ordinary.error_covariance(hypothesis)))
+        return quotient(own, hypothesis.between_df * trace(self.ordinary.error_covariance(hypothesis)))
 
     def _contrast_spread(self, hypothesis: Hypothesis) -> Array:
         """(m, c, d, d) each cell's covariance of the within contrasts."""
         return hypothesis.within @ self.spread @ hypothesis.within.T
 
     def unsteadiness(self, hypothesis: Hypothesis) -> float:
-        return float(np.sum(self._shares(hypothesis) ** 2 / self.df) / len(hypothesis.between))
+        return float(np.sum(self._shares(hypothesis) ** 2 / self.df) / hypothesis.between_df)
 
     def _trace_df(self, hypothesis: Hypothesis, total: Array) -> Array:
         squares = np.square(self._contrast_spread(hypothesis)).sum((2, 3))
@@ -124,7 +123,7 @@ class WelchFit(RobustFit):
     @nan_where_undefined
     def test(self, hypothesis: Hypothesis) -> FRatio:
         """Johansen (1980): Wald's statistic over q + 2A - 6A / (q + 2), on q and q (q + 2) / 3A df."""
-        h = len(hypothesis.between)
+        h = hypothesis.between_df
         d = len(hypothesis.within)
         q = hypothesis.df
         functions = hypothesis.functions
@@ -133,7 +132,7 @@ class WelchFit(RobustFit):
         wald = (estimate.mT @ inverse @ estimate)[:, 0, 0]
 
         # A = sum over cells of [tr(B^2) + tr(B)^2] / 2 df, where B is the cell's share of the covariance.
-        loadings = self._between_loadings(hypothesis)
+        loadings = self.design.basis @ hypothesis.between.T
         half = (loadings @ inverse.reshape(-1, h, d * q)).reshape(-1, len(loadings), d, h, d)
         share = np.einsum("mcihj,ch->mcij", half, loadings) @ self._contrast_spread(hypothesis)
         traces = (share * share.mT).sum((2, 3)) + trace(share) ** 2
@@ -155,12 +154,11 @@ class WelchFit(RobustFit):
     def measurement_variance(self, means: Margins) -> Array:
         design = self.design
         cells = design.study.cells
-        between = design.coordinates(means.between[..., None])[..., 0] @ (design.cell_rows.T * cells.n)  # (k, c)
+        between = (design.cell_rows @ design.coordinates(means.between[..., None]))[..., 0] * cells.n  # (k, c)
         within = means.within @ cells.basis.T  # (k, w)
         is_used = np.abs(between) > 1e-9
-        return np.einsum("kc,kcw,kw->k", between, np.where(is_used[..., None], cells.raw_variance[0], 0), within).clip(
-            0
-        )
+        variances = np.where(is_used[..., None], cells.raw_variance[0], 0)
+        return np.einsum("kc,kcw,kw->k", between, variances, within).clip(0)
 
 
 def _complaint(study: Study, flat: Array, outcome: int) -> str:
@@ -235,7 +233,7 @@ class Welch(Robust):
             yield _R_WELCH_JAMES
             for term, hypothesis in model.hypotheses.items():
                 if hypothesis.df:
-                    between = matrix(hypothesis.between @ model.design.basis.T * model.design.weight)
+                    between = matrix((model.design.basis @ hypothesis.between.T).T * model.design.weight)
                     within = matrix(hypothesis.within @ cells.basis.T)
                     yield f"print({string(spell(term))})"
                     yield f"print(welch_james({between},\n  {within}, {str(boxed[term]).upper()}))"

@@ -42,6 +42,9 @@ SENTENCES = {
     "table.simple_interactions.within": "{variable} at each level of {by:|and}",
     "table.coefficients": "Coefficients",
     "table.coefficients.note": "Each level is compared with its factor's first.",
+    "table.coefficients.absorbed": (
+        "The model also has a mean for each level of {term:term}, which are too many to list."
+    ),
     "table.coefficients.free": (
         "Without an intercept, the first factor's coefficients are its levels' own, compared with 0."
     ),

@@ -38,6 +38,7 @@ SENTENCES = {
     "table.simple_interactions.within": "{by:|and}의 수준별 {variable}",
     "table.coefficients": "회귀계수",
     "table.coefficients.note": "각 수준은 해당 요인의 첫째 수준과 비교하였다.",
+    "table.coefficients.absorbed": "모형에는 {term:term}의 수준별 평균도 포함되나, 수가 많아 표에서는 생략하였다.",
     "table.coefficients.free": "절편이 없으므로 첫째 요인의 계수는 각 수준 자체의 값이며, 0과 비교하였다.",
     "table.pairs": "{factors:term}의 쌍별 비교",
     "table.pairs.within": "{by:|and}의 수준별 {factors:term}의 쌍별 비교",
