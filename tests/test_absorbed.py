@@ -128,3 +128,12 @@ def test_numbered_blocks_with_gaps_are_a_factor_in_any_order(blocks):
     data = pd.DataFrame({"block": np.tile(np.arange(blocks), 4), "t": np.repeat(list("abcd"), blocks)})
     data = data.assign(y=np.random.default_rng(5).normal(size=len(data))).drop([0, blocks])
     assert ak.anova("y ~ block + t", data, method="classical").table["df1"].tolist() == [blocks - 1, 3]
+
+
+@pytest.mark.parametrize("smaller", ["y ~ x", "y ~ block", "y ~ block + t"])
+def test_comparing_models_with_an_absorbed_term(smaller):
+    data = crossed(6, 1, block=130, t=4).drop([3, 8, 9])
+    formulas = (smaller, "y ~ block + t + x")
+    found = ak.compare(*(ak.anova(formula, data, method="classical") for formula in formulas))
+    small, large = (smf.ols(formula, data).fit() for formula in formulas)
+    close([found["F"], found["p"], found["df1"]], large.compare_f_test(small))

@@ -5,8 +5,12 @@ from scipy import special
 
 from ..aliases import Array
 from ..choice.candidates import requested
+from ..design.grouped import Grouped
+from ..design.orthogonal import complement
 from ..design.study import Study
 from ..engines.fit import Hypothesis
+from ..engines.nested import Nested
+from ..engines.submodels import Submodels
 from ..errors import AnovakitError
 from ..formula.terms import RandomTerm, parse
 from ..methods.mixed import Mixed
@@ -104,12 +108,16 @@ def _what_is_added(smaller: Result, larger: Result) -> Hypothesis:
     """The part of the larger design that is orthogonal to the smaller one."""
     small = smaller.model.design
     large = larger.model.design
-    columns = np.empty((small.rank, small.study.n))
-    columns[:, _given_order(large.study)] = small.dense()[_given_order(small.study)].T
+    shared = small.basis.groups if set(small.coding.absorbed) == set(large.coding.absorbed) else 0
+    own = small.of_rows().dense if shared else small.dense()
+    columns = np.empty_like(own.T)
+    columns[:, _given_order(large.study)] = own[_given_order(small.study)].T
     projected = large.project(columns)
-    if np.abs(np.square(projected).sum(1) - 1).max() > _INSIDE or small.rank == large.rank:
+    if np.abs(np.square(projected).sum(1) - 1).max(initial=0) > _INSIDE or small.rank == large.rank:
         raise AnovakitError(
             f'"{smaller.plan.formula.text}" is not nested in "{larger.plan.formula.text}". Pass the smaller model '
             "first; the larger must have all of its terms and more. For other pairs, compare `fit.aic`."
         )
-    return Hypothesis(np.linalg.svd(projected).Vh[small.rank :], np.eye(1))
+    if large.absorbed and not shared:
+        return Nested(Submodels(large).of(large.terms), Grouped(projected.T), np.eye(1))
+    return Hypothesis(np.pad(complement(projected[:, shared:].T), ((0, 0), (shared, 0))), np.eye(1))

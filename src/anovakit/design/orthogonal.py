@@ -8,7 +8,7 @@ from ..aliases import Array
 LARGE_DECOMPOSITION = 2_000_000  # rows times squared columns, which take about a millisecond
 _SPARSE = 0.02  # the share of nonzero entries below which sparse products are faster
 _WELL_APART = 1e-3  # what each column of length 1 must add to the earlier ones
-_ORTHONORMAL = 1e-11
+_ORTHONORMAL = 1e-10
 _ALIASED = 1e12  # a column is dropped when forming its own direction amplifies rounding this much
 
 
@@ -31,6 +31,11 @@ def orthogonalise(x: Array) -> tuple[Array, Array, Array]:
                 return q, np.arange(columns), inverse
     # Householder QR cannot skip a column, so a deficient matrix takes the slower way.
     return _gram_schmidt(x)
+
+
+def complement(columns: Array) -> Array:
+    """Orthonormal rows that are orthogonal to independent columns."""
+    return np.asarray(np.linalg.qr(columns, mode="complete").Q[:, columns.shape[1] :].T)
 
 
 def _by_cholesky(x: Array) -> tuple[Array, Array, Array] | None:

@@ -26,7 +26,8 @@ _MOST_ROWS_PER_MEASUREMENT = 3  # "12 kg" repeats less than this on average; a d
 
 _STARTS_LIKE_A_NUMBER = re.compile(r"\s*[-+−.,$€£¥₩₹]{0,2} ?\d")  # a digit, perhaps after a sign or a decimal mark
 _UNIT_NAME = re.compile(
-    r"(blo(c|ck|que)|blk|site|batch|plate|litter|cage|subj|subject|participant|patient|id|블록|블럭)s?([ ._]?(id|no|number))?",
+    r"(blo(c|ck|que)|blk|site|batch|plate|litter|cage|subj|subject|participant|patient|id|블록|블럭)s?"
+    r"([ ._]?(id|no|number))?",
     re.IGNORECASE,
 )
 _ZERO_PADDED = "0[0-9]"  # 007 or 01

@@ -7,7 +7,7 @@ Shapes name their axes: m outcomes, n units (rows, or subjects when repeated), w
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
+from math import prod
 
 import numpy as np
 import pandas as pd
@@ -67,22 +67,22 @@ class Plan:
         """A yes-or-no outcome in a mixed model, whose means must be kept between 0 and 1."""
         return self.event is not None and bool(self.formula.random or self.subject)
 
-    @property
+    @cached_property
     def repeated(self) -> tuple[str, ...]:
         """The factors whose cells are the responses of a multivariate fit."""
         return () if self.is_mixed_model else self.within
 
-    @property
+    @cached_property
     def coded(self) -> tuple[str, ...]:
         """The factors that are columns of the design matrix."""
         return tuple(name for name in self.factors if name not in self.repeated)
 
-    @property
+    @cached_property
     def coded_terms(self) -> tuple[Term, ...]:
         """The terms of the design matrix: those without a repeated factor."""
         return tuple(term for term in self.terms if not set(term) & set(self.repeated))
 
-    @property
+    @cached_property
     def crossings(self) -> tuple[Term, ...]:
         """The largest sets of coded factors that share a term. The model tells cells apart only within one."""
         parts = dict.fromkeys(tuple(name for name in self.coded if name in term) for term in self.terms)
@@ -253,8 +253,8 @@ class Study:
 
     def combinations(self, names: tuple[str, ...]) -> Array:
         """Codes of every combination of the factors' levels, the last varying fastest."""
-        codes_by_factor = [range(size) for size in self.sizes(names)]
-        return np.array(list(product(*codes_by_factor)), dtype=int)
+        sizes = self.sizes(names)
+        return np.indices(sizes).reshape(len(names), prod(sizes)).T
 
     def values(self, names: tuple[str, ...], codes: Array) -> list[Label]:
         """The level of each named factor that its code stands for."""

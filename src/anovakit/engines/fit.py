@@ -62,11 +62,6 @@ class Hypothesis:
         """(k,) the part of each design row's leverage that is the between contrasts'."""
         return np.asarray(np.square(rows @ self.between.T).sum(1))
 
-    def overlaps(self, rows: Grouped) -> Array:
-        """(k, k) the same for each two rows."""
-        loadings = rows @ self.between.T
-        return loadings @ loadings.T
-
     def squares(self, fit: "Fit") -> Array:
         """(m,) the sum of squares that it explains."""
         return np.asarray(np.square(fit.estimate(self.functions)).sum(1))

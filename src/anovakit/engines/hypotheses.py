@@ -13,6 +13,7 @@ import numpy as np
 from ..aliases import Array
 from ..design.coding import Coding, Scheme
 from ..design.matrix import Design
+from ..design.orthogonal import complement
 from ..design.study import Plan, Study
 from ..formula.terms import Term
 from ..numerics import quotient
@@ -133,9 +134,8 @@ def _between(design: Design, terms: tuple[Term, ...], ss_type: SsType) -> tuple[
     with_relatives = design.functions_of(own | relatives)
     if not len(given):  # empty cells have left the relatives nothing to estimate
         return with_relatives, None
-    # The term's own part is what is orthogonal to its relatives: the last right singular vectors.
-    complement = np.linalg.svd(given @ with_relatives.T).Vh[len(given) :]
-    return complement @ with_relatives, given
+    # The term's own part is what is orthogonal to its relatives.
+    return complement(with_relatives @ given.T) @ with_relatives, given
 
 
 def contains(plan: Plan, term: Term, part: Term) -> bool:
@@ -192,5 +192,4 @@ def overall(design: Design) -> Hypothesis:
         return Nested(submodels.of(design.terms), submodels.of([()]), np.eye(1))
     if not design.has_constant:
         return Hypothesis(np.eye(design.rank), np.eye(1))
-    orthogonal_to_constant = np.linalg.svd(design.constant[None]).Vh[1:]
-    return Hypothesis(orthogonal_to_constant, np.eye(1))
+    return Hypothesis(complement(design.constant[:, None]), np.eye(1))

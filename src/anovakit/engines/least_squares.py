@@ -118,6 +118,8 @@ class PooledFit(Fit):
 
 def _times(functions: Array, sigma: Array) -> Array:
     """(m, k, rank, w) as one product an outcome, and not one for each function."""
+    if sigma.shape[1] == 1:  # where a matrix product is many times slower
+        return functions * sigma[..., None]
     return (functions.reshape(-1, sigma.shape[1]) @ sigma).reshape(len(sigma), *functions.shape)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from .. import limits
 from ..aliases import Array
 from ..design.grouped import Grouped
+from ..design.orthogonal import complement
 from ..design.reduce import combine
 from ..numerics import quotient
 from .bordered import Bordered
@@ -39,19 +40,16 @@ class Nested(Hypothesis):
         fix = 'The default method and `method="classical"` have no such limit.'
         limits.at_most(self._larger.width, limits.INVERTED_DF, "contrasts in one Wald test", fix)
         larger = self._larger.written_out()
-        return _complement(self._larger.project(self._smaller.written_out())) @ larger.T
+        return complement(self._larger.project(self._smaller.written_out())) @ larger.T
 
     @cached_property
     def given(self) -> Array | None:
         if self._model is None or self._model.width == len(self._model):
             return None
-        return _complement(self._model.written_out())
+        return complement(self._model.written_out())
 
     def shares(self, rows: Grouped) -> Array:
         return (rows.times(self._larger).row_squares() - rows.times(self._smaller).row_squares()).clip(0)
-
-    def overlaps(self, rows: Grouped) -> Array:
-        return rows.times(self._larger).row_products() - rows.times(self._smaller).row_products()
 
     def _effect(self, fit: Fit) -> Array:
         """(m, rank, d) P b. No term asks about the grand mean, so the outcome's shift does not enter."""
@@ -72,11 +70,6 @@ class Nested(Hypothesis):
         effect = (self._effect(fit) @ self.within)[:, None]
         along = (fit.bordered().weighted(effect) * effect).sum((1, 2, 3))
         return quotient(along, self.squares(fit) * self.traces(fit)[0])
-
-
-def _complement(columns: Array) -> Array:
-    """Orthonormal rows that are orthogonal to independent columns."""
-    return np.asarray(np.linalg.qr(columns, mode="complete").Q[:, columns.shape[1] :].T)
 
 
 class _Side:

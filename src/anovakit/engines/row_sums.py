@@ -23,7 +23,8 @@ from .fit import Hypothesis
 # No contrast has fewer df than 1 / h of any row, so under this leverage the residual df do as well.
 NEGLIGIBLE_LEVERAGE = 1e-3
 _FEW_CONTRASTS = 5
-_MOST_LINKED = 1_000  # points whose M_ij are all counted. Those of the others, of low leverage, are next to 0
+_MOST_LINKED = 1_000  # points whose M_ij are all counted
+_WEAK_LINKS = 0.01  # among more, those under this leverage are not: their pairs add about that share of S
 
 
 @dataclass(frozen=True)
@@ -52,16 +53,15 @@ class Points:
         loadings = loadings @ np.linalg.inv(root).T
         linked = loadings[self.linked]
         if hypothesis.between_df <= _FEW_CONTRASTS:  # the same sum, without a second matrix of all pairs of points
-            products = (linked[:, :, None] * linked[:, None]).reshape(len(linked), -1)
+            products = (linked[:, :, None] * linked[:, None]).reshape(len(linked), hypothesis.between_df**2)
             of_pairs = np.vdot(self._links @ products, products)
         else:
             of_pairs = np.vdot(self._links, np.square(linked @ linked.T))
         return float(self.own @ np.vecdot(loadings, loadings) ** 2 + of_pairs)
 
     def rough_variability(self, hypothesis: Hypothesis) -> float:
-        """The same, as if every contrast had the mean bias, which needs no decomposition of E[V]."""
-        of_pairs = np.vdot(self._links, np.square(hypothesis.overlaps(self.rows.take(self.linked))))
-        return float(self.own @ hypothesis.shares(self.rows) ** 2 + of_pairs) / self.bias(hypothesis) ** 2
+        """Without pairs of points, and as if every contrast had the mean bias, which needs no decomposition."""
+        return float(self.own @ hypothesis.shares(self.rows) ** 2) / self.bias(hypothesis) ** 2
 
     def df_of_squares(self, squares: Array) -> Array:
         """Satterthwaite's E[V]^2 / S for each column of (points, k) squared weights."""
@@ -84,7 +84,8 @@ def points_of(design: Design, power: int) -> Points | None:
         return None
     has_covariates = bool(design.study.covariates.products)
     count = np.ones(len(leverage)) if has_covariates else design.study.cells.n
-    linked = np.argsort(-count * leverage)[:_MOST_LINKED]
+    linked = np.flatnonzero(leverage > _WEAK_LINKS * (len(leverage) > _MOST_LINKED))
+    linked = linked[np.argsort(-(count * leverage)[linked])[:_MOST_LINKED]]
     among_themselves = count * leverage**2  # h_ij^2 of the rows at one point
     among_themselves[linked] = 0
     adjustment = count / (1 - leverage) ** power
