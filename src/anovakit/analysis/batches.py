@@ -11,7 +11,7 @@ from ..choice.candidates import requested
 from ..choice.decision import Decision, decide
 from ..design import subjects
 from ..design.assemble import assemble
-from ..design.reduce import combine
+from ..design.reduce import by_code, combine
 from ..design.study import Bound
 from ..engines.missing_plots import can_fill, filled_models
 from ..engines.model import Model
@@ -155,7 +155,7 @@ def _batches(bound: Bound, options: Options, usable: Array) -> Iterator[tuple[Ar
         return
     plan = bound.plan
     cell, count = combine([bound.rows.codes[name] for name in plan.coded], len(bound.rows))
-    bound = bound.select(cell.argsort(kind="stable"))
+    bound = bound.select(by_code(cell))
     seen = ~np.isnan(bound.rows.y)
     is_whole = np.asarray(seen.all(2))  # (m, units)
     # Without covariates the units of a cell are interchangeable, so only how many are left in each matters.

@@ -8,7 +8,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from ..aliases import Array
 from ..design.assemble import assemble
-from ..design.reduce import cell_medians, combine, first_of_each
+from ..design.reduce import by_code, cell_medians, combine, first_of_each
 from ..design.study import Bound, Study
 from ..engines import effect_sizes
 from ..engines.distributions import f_tail, t_critical
@@ -84,16 +84,16 @@ def _groups(study: Study, between: Term) -> tuple[Array, Array, Array, Array, Ar
         medians = cell_medians(study.bound.rows.y, cells.n) if study.has_rows else study.medians
         return cells.codes, cells.n, cells.raw_mean[0], cells.raw_variance[0], medians
     group = study.margin_of_cell(between)
-    members = sparse.csr_array((np.ones_like(group), (group, np.arange(len(group)))))  # (groups, c)
+    members = sparse.csc_array((np.ones_like(group), group, np.arange(len(group) + 1)))  # (groups, c)
     sizes = members @ cells.n
     means = members @ (cells.n[:, None] * cells.raw_mean[0]) / sizes[:, None]
     # A group's squares are those within its cells and those of its cells' means.
-    squares = np.nan_to_num(cells.raw_variance[0]) * (cells.n - 1)[:, None]
+    squares = np.where(cells.n[:, None] > 1, cells.raw_variance[0] * (cells.n - 1)[:, None], 0)
     squares += cells.n[:, None] * (cells.raw_mean[0] - means[group]) ** 2
     variances = members @ squares / np.where(sizes > 1, sizes - 1, np.nan)[:, None]
     medians = None
     if study.has_rows:
-        medians = cell_medians(study.bound.rows.y[:, group.repeat(cells.n).argsort(kind="stable")], sizes)
+        medians = cell_medians(study.bound.rows.y[:, by_code(group.repeat(cells.n))], sizes)
     codes = cells.codes[first_of_each(group, len(sizes))][:, [study.plan.coded.index(name) for name in between]]
     return codes, sizes, means, variances, medians
 

@@ -80,10 +80,11 @@ def _unit_effect(model: Model, name: str) -> Array:
         return np.outer(design.constant, (0.5 - codes) @ study.cells.basis)
     if name in model.plan.factors:
         outcome = design.ones * (0.5 - study.cells.codes[design.stands_for[0], model.plan.coded.index(name)])
+        between = design.basis.project(outcome[:, None])
     else:
         column = design.coding.columns_of((name,)).argmax()
-        outcome = design.matrix[:, column] * design.scale[column]
-    return design.basis.project(outcome[:, None]) * study.cells.basis.sum(0)
+        between = design.columns[:, column] * design.scale[column]
+    return np.outer(between, study.cells.basis.sum(0))
 
 
 def curve(model: Model, method: Method, column: str, terms: tuple[Term, ...]) -> Curve | None:

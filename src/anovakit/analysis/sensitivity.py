@@ -162,8 +162,8 @@ class Sensitivity:
         model = self._model
         plan = model.plan
         method = self._decision.method
-        is_additive = all(len(term) == 1 for term in plan.terms)  # where Types II and III are the same
-        if len(plan.terms) < 2 or method.is_costly or (is_additive and model.options.ss_type != 1):
+        are_alike = plan.is_additive and model.options.ss_type != 1  # Types II and III differ by interactions alone
+        if len(plan.terms) < 2 or method.is_costly or are_alike:
             return
         ss_type: SsType = 3 if model.options.ss_type == 2 else 2
         # With a covariate in an interaction, Type III tests the others where it is 0, which is no fair rival.

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from ..aliases import Array
-from ..design.reduce import Cells, cell_medians, summarise
+from ..design.reduce import Cells, by_code, cell_medians, summarise
 from ..engines.distributions import f_tail
 from ..engines.model import Model
 from ..formula.terms import Term
@@ -62,7 +62,7 @@ def _levene_by_term(model: Model, about_means: bool) -> list[Check]:
     checks = []
     for factors, sizes in zip(model.plan.crossings, model.study.group_sizes, strict=True):
         if np.median(sizes) >= _FEWEST_IN_LEVEL:
-            by_group = model.study.units(factors).argsort(kind="stable")
+            by_group = by_code(model.study.units(factors))
             checks.append(levene(factors, model.pooled.errors[:, by_group, :1], sizes, about_means))
     return _adjusted(checks)
 
@@ -170,7 +170,7 @@ def spread_of_clusters(model: Model, factors: Term) -> list[Check]:
     means = np.bincount(clusters, residuals) / counts
     _, first_rows = np.unique(clusters, return_index=True)
     group = model.study.units(factors)[first_rows]
-    order = group.argsort(kind="stable")
+    order = by_code(group)
     # Clusters of few rows have noisier means, which is no difference between the groups.
     between = levene(factors, means[order][None, :, None], np.bincount(group))
 

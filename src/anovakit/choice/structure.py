@@ -10,6 +10,7 @@ from ..numerics import nan_where_undefined
 from .check import Check, Skipped, not_run, why_no_residuals
 
 _LARGEST_REFIT = 300  # model columns; the check of slopes adds as many
+_VALUES_AT_A_TIME = 1 << 20
 _CLEAR = 0.01
 _NEW = 1e-9  # the share of an added column that must lie outside the model
 
@@ -120,7 +121,9 @@ def _bend(model: Model) -> list[Check]:
         return []
     numbers = model.study.bound.rows.numbers
     errors = model.pooled.errors[..., 0]
-    statistics = np.concatenate([_gain_of_squares(model, numbers[name][None], errors) for name in straight])
+    step = max(1, _VALUES_AT_A_TIME // model.study.n)
+    batches = ([numbers[name] for name in straight[start : start + step]] for start in range(0, len(straight), step))
+    statistics = np.concatenate([_gain_of_squares(model, np.array(batch), errors) for batch in batches])
     p = f_tail(statistics, 1, model.pooled.df - 1) * len(straight)
     worst = int(np.nan_to_num(p, nan=1).argmin())
     if not p[worst] < _CLEAR:

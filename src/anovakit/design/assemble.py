@@ -15,7 +15,7 @@ from ..io.columns import Levels, label
 from ..message import message
 from ..numerics import inf_where_too_large
 from .covariates import Covariates, needed_products, refuse_undefined, transform
-from .reduce import cell_starts, centre_in_cells, combine, renumber, summarise, within_basis
+from .reduce import by_code, cell_starts, centre_in_cells, combine, renumber, summarise, within_basis
 from .study import Bound, Plan, Rows, Study
 
 _BLOCK_ROWS = 32_768  # whose deviations fit the processor's cache, so that no whole column is copied
@@ -84,10 +84,9 @@ def _sorted_by_cell(rows: Rows, factors: tuple[str, ...]) -> tuple[Rows, Array, 
     """The rows by cell, the size of each cell, and where each row stood before if any had to move."""
     cell, cell_count = combine([rows.codes[name] for name in factors], len(rows))
     n = np.bincount(cell, minlength=cell_count)
-    cell = cell.astype(np.min_scalar_type(cell_count))  # whose stable sort is a radix sort, in linear time
     if (cell[1:] >= cell[:-1]).all():
         return rows, n, None
-    order = np.argsort(cell, kind="stable")
+    order = by_code(cell)
     return rows.take(order), n, order
 
 

@@ -191,7 +191,7 @@ def _unit_codes(
 ) -> list[Array]:
     """Each row's subject or cluster under each grouping; nothing if no role can depend on that."""
     columns = (pick(frame, name) for name, variable in formula.variables.items() if variable.is_column)
-    if not any(holds_numbers(values) for values in columns):
+    if not groupings or not any(holds_numbers(values) for values in columns):
         return []
     units = []
     for grouping in groupings:

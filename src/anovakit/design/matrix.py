@@ -20,7 +20,7 @@ from ..errors import AnovakitError
 from ..formula.terms import Term
 from ..numerics import inf_where_too_large
 from .absorbed import Absorbed, to_absorb
-from .coding import Coding
+from .coding import Coding, Scheme
 from .grouped import Grouped, of_length_one
 from .orthogonal import orthogonalise
 from .reduce import equal_cells
@@ -58,7 +58,9 @@ class Design:
         plan = study.plan
         self.study = study
         self.terms: tuple[Term, ...] = ((), *plan.coded_terms) if plan.formula.intercept else plan.coded_terms
-        self.coding = coding or Coding(study, plan.coded, self.terms, absorbed=to_absorb(study, self.terms))
+        # Only interactions make a test depend on the coding. Without them, that of the coefficients serves for both.
+        scheme: Scheme = "treatment" if plan.is_additive and not plan.repeated else "sum"
+        self.coding = coding or Coding(study, plan.coded, self.terms, scheme, absorbed=to_absorb(study, self.terms))
         self.absorbed = Absorbed(study, self.coding.absorbed, self.coding.parents) if self.coding.absorbed else None
         q = study.cells.z_mean.shape[1]
         n = study.cells.n
@@ -135,6 +137,11 @@ class Design:
         """(k, width) weights on the absorbed term's cells, and then the coded columns."""
         coded = self.coding.rows(codes, products)
         return np.hstack([self.absorbed.weights(codes), coded]) if self.absorbed else coded
+
+    @cached_property
+    def columns(self) -> Array:
+        """(rank, columns) the coordinates of `matrix`."""
+        return self.basis.project(self.matrix)
 
     @cached_property
     def along_groups(self) -> Array:

@@ -5,7 +5,7 @@ Shapes name their axes: m outcomes, c between cells, w within cells, q products 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 import pandas as pd
@@ -41,7 +41,7 @@ class Cells:
     root: Array  # (c, q, q), less the rows that no cell is large enough to fill
     cross: Array  # (m, c, q, w)
 
-    @property
+    @cached_property
     @inf_where_too_large
     def scatter(self) -> Array:
         """(m, c, w, w) cross-products about the cell means: Y'Y = T'T + cross' cross."""
@@ -49,13 +49,13 @@ class Cells:
             return self.rest
         return self.rest + self.cross.mT @ self.cross
 
-    @property
+    @cached_property
     @inf_where_too_large
     def raw_mean(self) -> Array:
         """(m, c, w) means of the within cells, in the outcome's units."""
         return self.mean @ self.basis.T + self.shift[:, None, None]
 
-    @property
+    @cached_property
     @inf_where_too_large
     def raw_variance(self) -> Array:
         """(m, c, w) variances of the within cells, diag(B S B') / (n - 1); NaN for a cell of one."""
@@ -65,7 +65,7 @@ class Cells:
         noise = noise + self.n[:, None] * (_STORING_NOISE * self.raw_mean) ** 2
         return np.where(squares <= noise, 0, squares) / df[:, None]
 
-    @property
+    @cached_property
     @inf_where_too_large
     def total(self) -> Array:
         """(m, w) sums of squares of each rotated response about its grand mean: between cells plus within."""
@@ -154,6 +154,11 @@ def is_constant_within(values: Array, groups: Array) -> bool:
     return bool((values[first_of_each(groups, groups.max() + 1)][groups] == values).all())
 
 
+def by_code(codes: Array) -> Array:
+    """The order that sorts the codes, and keeps that of equal ones. In the smallest type it is a radix sort."""
+    return codes.astype(np.min_scalar_type(codes.max(initial=0))).argsort(kind="stable")
+
+
 def cell_starts(n: Array) -> Array:
     """Where each cell begins among rows sorted by cell."""
     return n.cumsum() - n
@@ -165,7 +170,7 @@ def equal_cells(n: Array) -> Iterator[tuple[Array, slice | Array, tuple[int, int
     Stacking them keeps every loop short, however many cells there are.
     """
     starts = cell_starts(n)
-    for size in np.unique(n):
+    for size in sorted(set(n.tolist())):
         cells = np.flatnonzero(n == size)
         shape = (len(cells), size)
         are_adjacent = cells[-1] - cells[0] + 1 == len(cells)

@@ -89,6 +89,10 @@ class Plan:
         return tuple(part for part in parts if part and not any(set(part) < set(other) for other in parts))
 
     @property
+    def is_additive(self) -> bool:
+        return all(len(term) == 1 for term in self.terms)
+
+    @property
     def is_factorial(self) -> bool:
         """Whether the model is just a mean for each cell."""
         if not self.formula.intercept or self.covariates or self.is_mixed_model:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..aliases import Array
+from .reduce import by_code
 from .study import Study
 
 _FEWEST_ROWS = 20  # a shorter series can neither show autocorrelation nor have it estimated
@@ -33,8 +34,9 @@ def timeline(study: Study) -> Timeline | None:
     for name, times in candidates.items():
         if study.n > _LARGE and not _starts_evenly(times):
             continue
+        by_time = times.argsort()
         for series in groupings:
-            order = np.lexsort([times, series])
+            order = by_time[by_code(series[by_time])]
             follows = np.diff(series[order]) == 0
             steps = np.diff(times[order])[follows]
             if steps.min() > 0 and _are_even(steps):

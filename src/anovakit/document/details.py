@@ -1,10 +1,11 @@
 """The tables behind a report's result: descriptives, the classical table, effect sizes and checks."""
 
 from functools import partial
+from itertools import islice
 from math import nan
 
 from ..analysis.result import Result
-from ..followups.records import Records, Row, column, stacked
+from ..followups.records import Records, Row, stacked
 from ..formula.terms import spell
 from ..message import Message, message
 from .blocks import Table, Text
@@ -12,22 +13,23 @@ from .numbers import degrees, fixed, p_value, places_for, share, share_places
 from .typesetting import Column, Typesetter, or_else
 
 _SHARES = ("eta2", "eta2_partial", "eta2_generalized", "omega2", "omega2_partial")
+_MANY_GROUPS = 20
 _share3 = partial(share, places=3)
 
 
 def descriptives(setter: Typesetter, result: Result) -> Table:
-    first, *others = result.descriptives_by_term
-    records = first
-    if others:  # in one table, with a column that names each group
-        groups = [message("cell.levels", cell=part.cell(i)) for part in (first, *others) for i in range(len(part))]
-        records = Records({"group": column(groups), **stacked([part.columns for part in (first, *others)])})
+    # Where the table is cut short, that should cost the long list of blocks and not the treatments.
+    parts = sorted(result.descriptives_by_term, key=lambda part: len(part) > _MANY_GROUPS)
+    records = parts[0] if len(parts) == 1 else Records(stacked([part.columns for part in parts]))
     shown, cut = setter.cut(records, "descriptives")
+    # Several terms' groups stand in one table, with a column that names each.
+    groups = (message("cell.levels", cell=part.cell(i)) for part in parts for i in range(len(part)))
     measures = ["mean", "sd", "se", "median"]
     if setter.wording.is_for_paper:
         measures = ["mean", "sd", "median"] if result.method.compares == "ranks" else ["mean", "sd"]
     places = places_for(*(scale / 2 for scale in or_else(records["sd"], records["mean"])))
     columns = [
-        *([setter.labels("head.group", shown["group"])] if others else setter.keys(shown)),
+        *([setter.labels("head.group", islice(groups, len(shown)))] if len(parts) > 1 else setter.keys(shown)),
         setter.numbers("head.n", shown["n"], degrees),
         *(setter.amounts(f"head.{name}", shown[name], places) for name in measures),
         setter.intervals(shown, places),

@@ -73,16 +73,14 @@ class Typesetter:
 
     def coefficient_names(self, result: "Result", terms: Iterable[str] | None = None) -> list[str]:
         """`arm[b]:age` as "arm = b × age", under their labels."""
-        known = {"Intercept": self.wording.line("cell.intercept")}
+        known = {"Intercept": message("cell.intercept")}
         for name in result.plan.factors:
             for value in result.outline.levels[name]:
-                known[f"{name}[{label(value)}]"] = self.wording.line(
-                    "named_level", factor=name, level=Level(name, value)
-                )
+                known[f"{name}[{label(value)}]"] = message("named_level", factor=name, level=Level(name, value))
         names = []
         for term in result.coefficients["term"] if terms is None else terms:
             parts = [term] if term in known else _BETWEEN_VARIABLES.split(term)
-            names.append(" × ".join(known.get(part) or self._name(part) for part in parts))
+            names.append(" × ".join(self._label(known[part]) if part in known else self._name(part) for part in parts))
         return names
 
     def figures(self, head: str, cells: Iterable[str]) -> Column:

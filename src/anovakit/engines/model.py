@@ -53,6 +53,7 @@ class Model:
         self.pooled = least_squares(self.design, study.cells)
         self.fits: dict[object, Fit] = {}  # each method keeps its fit here
         self.tests: dict[object, object] = {}  # and its tests of the terms
+        self.intervals: dict[object, tuple[Array, Array]] = {}  # and the first outcome's limits of effect sizes
         self.row_sums: RowSums | None = None  # from a second pass, where the rows stay in their engine
         self._sphericity: dict[bytes, Sphericity] = {}
 
@@ -63,6 +64,8 @@ class Model:
     @cached_property
     def treatment_design(self) -> Design:
         """The between terms in treatment coding, which coefficients, collinearity and R's likelihoods refer to."""
+        if self.design.coding.scheme == "treatment":
+            return self.design
         absorbed = self.design.coding.absorbed
         return Design(
             self.study, Coding(self.study, self.plan.coded, self.design.terms, "treatment", absorbed=absorbed)

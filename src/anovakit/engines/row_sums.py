@@ -9,8 +9,9 @@ on the contrasts, that is made of
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,16 @@ from .fit import Hypothesis
 # No contrast has fewer df than 1 / h of any row, so under this leverage the residual df do as well.
 NEGLIGIBLE_LEVERAGE = 1e-3
 _FEW_CONTRASTS = 5
+_MANY_CONTRASTS = 100  # with more, Wald's test is chosen only where leverages are near 0
 _MOST_LINKED = 1_000  # points whose M_ij are all counted
 _WEAK_LINKS = 0.01  # among more, those under this leverage are not: their pairs add about that share of S
+
+
+class Moments(NamedTuple):
+    """Of a hypothesis's between contrasts."""
+
+    bias: float  # the mean of E[V]'s diagonal
+    variability: float  # S, once the contrasts are scaled to E[V] = I
 
 
 @dataclass(frozen=True)
@@ -36,32 +45,38 @@ class Points:
     own: Array  # (k,) of M_ii^2 / (1 - h)^(2 power), less what `linked` counts of it
     linked: Array  # positions of the points whose pairs are counted
     adjustment: Array  # (linked,) of (1 - h)^-power
+    _moments: dict[Hypothesis, Moments] = field(default_factory=dict)  # which the choice and the test both ask for
 
     @cached_property
     def _links(self) -> Array:
         """h_ij^2 / ((1 - h_i) (1 - h_j))^power."""
         return np.square(self.rows.take(self.linked).row_products()) * np.outer(self.adjustment, self.adjustment)
 
-    def bias(self, hypothesis: Hypothesis) -> float:
-        """The mean of E[V]'s diagonal."""
-        return float(self.expected @ hypothesis.shares(self.rows)) / hypothesis.between_df
+    def moments(self, hypothesis: Hypothesis) -> Moments:
+        if hypothesis not in self._moments:
+            self._moments[hypothesis] = self._exact_moments(hypothesis.between)
+        return self._moments[hypothesis]
 
-    def variability(self, hypothesis: Hypothesis) -> float:
-        """S of the hypothesis's between contrasts, scaled to E[V] = I."""
-        loadings = self.rows @ hypothesis.between.T
-        root = np.linalg.cholesky((loadings.T * self.expected) @ loadings)
-        loadings = loadings @ np.linalg.inv(root).T
-        linked = loadings[self.linked]
-        if hypothesis.between_df <= _FEW_CONTRASTS:  # the same sum, without a second matrix of all pairs of points
-            products = (linked[:, :, None] * linked[:, None]).reshape(len(linked), hypothesis.between_df**2)
+    def _exact_moments(self, contrasts: Array) -> Moments:
+        count = len(contrasts)
+        loadings = np.ascontiguousarray((self.rows @ contrasts.T).T)  # (contrasts, points)
+        expectation = (loadings * self.expected) @ loadings.T
+        loadings = np.linalg.inv(np.linalg.cholesky(expectation)) @ loadings
+        linked = loadings[:, self.linked].T
+        if count <= _FEW_CONTRASTS:  # the same sum, without a second matrix of all pairs of points
+            products = (linked[:, :, None] * linked[:, None]).reshape(len(linked), count**2)
             of_pairs = np.vdot(self._links @ products, products)
         else:
             of_pairs = np.vdot(self._links, np.square(linked @ linked.T))
-        return float(self.own @ np.vecdot(loadings, loadings) ** 2 + of_pairs)
+        return Moments(np.trace(expectation) / count, self.own @ np.square(loadings).sum(0) ** 2 + of_pairs)
 
-    def rough_variability(self, hypothesis: Hypothesis) -> float:
-        """Without pairs of points, and as if every contrast had the mean bias, which needs no decomposition."""
-        return float(self.own @ hypothesis.shares(self.rows) ** 2) / self.bias(hypothesis) ** 2
+    def rough_moments(self, hypothesis: Hypothesis) -> Moments:
+        """For choosing a test. Many contrasts are taken to be equally biased, and pairs of points are left out."""
+        if hypothesis.between_df <= _MANY_CONTRASTS:
+            return self.moments(hypothesis)
+        shares = hypothesis.shares(self.rows)
+        bias = self.expected @ shares / hypothesis.between_df
+        return Moments(bias, self.own @ (shares / bias) ** 2)
 
     def df_of_squares(self, squares: Array) -> Array:
         """Satterthwaite's E[V]^2 / S for each column of (points, k) squared weights."""

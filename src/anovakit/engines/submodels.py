@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -20,11 +19,6 @@ class Submodels:
         self._design = design
         self._absorbed = design.absorbed
         self._spans: dict[frozenset[Term], Grouped] = {}
-
-    @cached_property
-    def _other_columns(self) -> Array:
-        """(rank, columns) those that are not absorbed."""
-        return self._design.basis.project(self._design.matrix)
 
     def _merged(self, margin: Term, values: Array) -> Grouped:
         """A column for each cell of a margin of the absorbed term, in proportion to the groups' values."""
@@ -68,7 +62,7 @@ class Submodels:
 
         # The constant comes first, to be cut into the groups.
         columns = np.pad(np.hstack([roots, coded]), ((0, design.rank - len(roots)), (0, 0)))
-        columns = np.hstack([columns, self._other_columns[:, design.coding.columns_of(*terms)]])
+        columns = np.hstack([columns, design.columns[:, design.coding.columns_of(*terms)]])
         if inside is not None:
             columns = inside @ inside.project(columns)
         groups = self._merged(largest, columns[: len(roots), 0]) if margins else Grouped(columns[:, :0])

@@ -110,8 +110,9 @@ def coefficients(
 
 def _coefficient_rows(design: Design, recoded: Design) -> Array:
     """(columns, rank) the coefficients of another coding, as linear functions of the design's own."""
-    rotation = design.basis.project(recoded.basis.dense).T
-    rows = recoded.inverse[:, recoded.basis.groups :] / recoded.scale[:, None] @ rotation
+    rows = recoded.inverse / recoded.scale[:, None]
+    if recoded is not design:
+        rows = rows[:, recoded.basis.groups :] @ design.basis.project(recoded.basis.dense).T
     rows[np.setdiff1d(np.arange(recoded.coding.width), recoded.kept)] = np.nan
     return np.asarray(rows)
 
@@ -209,10 +210,9 @@ def _sds_of_products(design: Design) -> Array:
 
 def _centred(design: Design) -> Array:
     """A small matrix with the cross-products of the design's centred columns."""
-    columns = design.basis.project(design.matrix)
     means = design.ones @ design.matrix / design.study.n
     outside = 0 if design.has_constant else design.unfitted_ones
-    return np.vstack([columns - np.outer(design.constant, means), outside * means])
+    return np.vstack([design.columns - np.outer(design.constant, means), outside * means])
 
 
 class _Correlations(NamedTuple):

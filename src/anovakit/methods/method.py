@@ -168,6 +168,15 @@ class Method(ABC):
         self, model: Model, hypothesis: Hypothesis, tests: Tests, outcomes: Array | slice = FIRST
     ) -> tuple[Array, Array]:
         """Of the effect size, at the level 1 - 2 alpha, so that it leaves out 0 exactly when p < alpha."""
+        if outcomes is not FIRST:
+            return self._size_interval(model, hypothesis, tests, outcomes)
+        if (self, hypothesis) not in model.intervals:  # which a sentence and two tables all show
+            model.intervals[self, hypothesis] = self._size_interval(model, hypothesis, tests, FIRST)
+        return model.intervals[self, hypothesis]
+
+    def _size_interval(
+        self, model: Model, hypothesis: Hypothesis, tests: Tests, outcomes: Array | slice
+    ) -> tuple[Array, Array]:
         alpha = model.options.alpha
         tests = Tests(*(values[outcomes] for values in tests))
         p = tests.p

@@ -25,9 +25,6 @@ from .rscript import RFollowUp, RScript
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
 
-# With more, Wald's test is chosen only where leverages are near 0, so that the contrasts' biases hardly differ.
-_MANY_CONTRASTS = 100
-
 
 @dataclass(frozen=True)
 class SandwichFit(RobustFit):
@@ -60,22 +57,10 @@ class SandwichFit(RobustFit):
         df = self._points.df_of_each(functions[np.arange(len(functions)), :, largest])
         return variance, np.broadcast_to(df, variance.shape)
 
-    def _variability(self, points: Points, hypothesis: Hypothesis) -> float:
-        if hypothesis not in self._variabilities:
-            self._variabilities[hypothesis] = points.variability(hypothesis)
-        return self._variabilities[hypothesis]
-
-    @cached_property
-    def _variabilities(self) -> dict[Hypothesis, float]:
-        """The choice and the test both ask for each."""
-        return {}
-
     def unsteadiness(self, hypothesis: Hypothesis) -> float:
         if self._points is None:
             return 0.0
-        if hypothesis.between_df > _MANY_CONTRASTS:
-            return self._points.rough_variability(hypothesis) / hypothesis.between_df
-        return self._variability(self._points, hypothesis) / hypothesis.between_df
+        return self._points.rough_moments(hypothesis).variability / hypothesis.between_df
 
     def test(self, hypothesis: Hypothesis) -> FRatio:
         wald = self.wald(hypothesis.functions)
@@ -84,7 +69,7 @@ class SandwichFit(RobustFit):
         # The df of a Wishart matrix whose entries vary as much in all: q (q + 1) / their total variance.
         q = hypothesis.df
         d = len(hypothesis.within)
-        return hotelling(wald, q, q * (q + 1) / (d * (d + 1) * self._variability(self._points, hypothesis)))
+        return hotelling(wald, q, q * (q + 1) / (d * (d + 1) * self._points.moments(hypothesis).variability))
 
     def large_sample_ratio(self, wald: Array, hypothesis: Hypothesis) -> FRatio:
         ones = np.ones(len(wald))
@@ -110,7 +95,7 @@ class SandwichFit(RobustFit):
         """Less what HC3 overstates the variance by even where the errors are alike."""
         if self._points is None:
             return super().inflation(hypothesis)
-        return super().inflation(hypothesis) / self._points.bias(hypothesis)
+        return super().inflation(hypothesis) / self._points.rough_moments(hypothesis).bias
 
 
 def sandwich_fit(model: Model, power: int, small_sample: bool) -> SandwichFit:
