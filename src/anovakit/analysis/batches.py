@@ -29,30 +29,40 @@ _TEXT_COLUMNS = ("test", "correction", "effect_size_name")
 
 
 class _Table:
-    """The results so far, with a row for each outcome and a column for each term."""
+    """The results so far, with a row for each term and a column for each outcome. Text is held as codes."""
 
     def __init__(self, names: Sequence[Label], terms: Sequence[Term], reasons: dict[int, str]) -> None:
         self.names = names
         self.terms = terms
-        shape = (len(names), len(terms))
-        self.columns = {
-            name: np.full(shape, np.nan, dtype=object if name in _TEXT_COLUMNS else float) for name in TEST_COLUMNS[1:]
-        }
+        shape = (len(terms), len(names))
+        self.columns = {name: np.full(shape, -1 if name in _TEXT_COLUMNS else np.nan) for name in TEST_COLUMNS[1:]}
+        self.texts: dict[str, int] = {}
         self.n = np.zeros(len(names), dtype=int)
-        self.reasons = np.full(len(names), np.nan, dtype=object)
-        self.reasons[list(reasons)] = list(reasons.values())
+        self.reasons = dict(reasons)
+
+    def _coded(self, texts: Array) -> Array:
+        """Of one text, or of many that repeat a few."""
+        codes = np.full(len(texts), -1)
+        while (is_left := codes < 0).any():
+            text = texts[is_left.argmax()]
+            codes[texts == text] = self.texts.setdefault(str(text), len(self.texts))
+        return codes
 
     def record(self, outcomes: Array, model: Model, decision: Decision) -> None:
         self.n[outcomes] = model.study.n
         for method, own in decision.outcomes_of_each():
-            rows = outcomes[own]
             for position, term in enumerate(self.terms):
                 if term in model.hypotheses:
                     tests = method.test_terms(model)[term]
                     limits = method.table_interval(model, model.hypotheses[term], tests, own)
-                    line = [method.name, *(values[own] for values in tests), method.effect_size, *limits]
-                    for column, values in zip(self.columns.values(), line, strict=True):
-                        column[rows, position] = values
+                    line = [
+                        np.array([method.name]),
+                        *(values[own] for values in tests),
+                        np.array([method.effect_size]),
+                        *limits,
+                    ]
+                    for (name, column), values in zip(self.columns.items(), line, strict=True):
+                        column[position, outcomes[own]] = self._coded(values) if name in _TEXT_COLUMNS else values
 
     def frame(self) -> pd.DataFrame:
         count = len(self.terms)
@@ -60,8 +70,17 @@ class _Table:
             "outcome": pd.Index(self.names, tupleize_cols=False).repeat(count),
             "term": pd.Index([*map(spell, self.terms)]).take(np.tile(np.arange(count), len(self.names))),
         }
-        results = {name: values.ravel() for name, values in self.columns.items()}
-        return pd.DataFrame(keys | results | {"n": self.n.repeat(count), "reason": self.reasons.repeat(count)})
+        results = {name: values.T.ravel() for name, values in self.columns.items()}
+        texts = {name: _decoded([*self.texts], results[name]) for name in _TEXT_COLUMNS}
+        reason_codes = np.full(len(self.names), -1)
+        reason_codes[list(self.reasons)] = np.arange(len(self.reasons))
+        reasons = _decoded([*self.reasons.values()], reason_codes.repeat(count))
+        return pd.DataFrame(keys | results | texts | {"n": self.n.repeat(count), "reason": reasons}, copy=False)
+
+
+def _decoded(texts: list[str], codes: Array) -> pd.Index:
+    """The code -1 picks the last entry, which is NaN."""
+    return pd.Index(np.array([*texts, np.nan], dtype=object)).take(codes)
 
 
 def analyse_many(
@@ -89,7 +108,7 @@ def analyse_many(
         except AnovakitError as error:
             if batch is not None and len(outcomes) == len(names) and not np.isnan(matrix.rows.y).any():
                 raise  # the fault is the design's, not an outcome's
-            table.reasons[outcomes] = str(error)
+            table.reasons |= dict.fromkeys(outcomes.tolist(), str(error))
         done(len(outcomes))
     return table.frame()
 
@@ -122,9 +141,10 @@ def _analyse_batch(batch: Bound, options: Options, outcomes: Array, table: _Tabl
     guards.check_design(model)
     method = requested(model, options.method) if options.method else None
     faults = guards.outcome_faults(model, method)
-    is_sound = np.array([fault is None for fault in faults])
-    for position in np.flatnonzero(~is_sound):
-        table.reasons[outcomes[position]] = f"`{table.names[outcomes[position]]}` {faults[position]}"
+    is_sound = np.ones(len(outcomes), dtype=bool)
+    is_sound[list(faults)] = False
+    for position, fault in faults.items():
+        table.reasons[outcomes[position]] = f"`{table.names[outcomes[position]]}` {fault}"
     if not is_sound.any():
         return
     if not is_sound.all():  # a constant or an overflow has no place in the checks
@@ -155,7 +175,8 @@ def _batches(bound: Bound, options: Options, usable: Array) -> Iterator[tuple[Ar
         return
     plan = bound.plan
     cell, count = combine([bound.rows.codes[name] for name in plan.coded], len(bound.rows))
-    bound = bound.select(by_code(cell))
+    if (np.diff(cell) < 0).any():
+        bound = bound.select(by_code(cell))
     seen = ~np.isnan(bound.rows.y)
     is_whole = np.asarray(seen.all(2))  # (m, units)
     # Without covariates the units of a cell are interchangeable, so only how many are left in each matters.
@@ -178,7 +199,7 @@ def _batches(bound: Bound, options: Options, usable: Array) -> Iterator[tuple[Ar
         for start in range(0, len(members), size):
             outcomes = members[start : start + size]
             shared = _of_outcomes(bound, outcomes[:1]).select(is_whole[outcomes[0]])
-            y = bound.rows.y[outcomes]
+            y = bound.rows.y if len(outcomes) == len(seen) else bound.rows.y[outcomes]
             if len(shared.rows) < len(bound.rows):
                 y = y[is_whole[outcomes]].reshape(len(outcomes), *shared.rows.y.shape[1:])
             batch = replace(shared, rows=replace(shared.rows, y=y))

@@ -119,8 +119,8 @@ def _empty_cells(model: Model) -> list[Cell]:
 
 
 @inf_where_too_large
-def outcome_faults(model: Model, requested: Method | None) -> list[str | None]:
-    """For each outcome, why it cannot be analysed, as the end of a sentence that starts with its name."""
+def outcome_faults(model: Model, requested: Method | None) -> dict[int, str]:
+    """By position, why an outcome cannot be analysed, as the end of a sentence that starts with its name."""
     cells = model.study.cells
     plan = model.plan
     noise = model.pooled.noise
@@ -133,19 +133,19 @@ def outcome_faults(model: Model, requested: Method | None) -> list[str | None]:
     is_regression = bool(plan.covariates) and not plan.within and not plan.is_mixed_model
     needs_error = not is_regression and (requested is None or requested.compares == "means")
 
-    faults: list[str | None] = [None] * model.outcomes
-    for i in np.flatnonzero(model.pooled.exact & needs_error):
+    faults: dict[int, str] = {}
+    for i in np.flatnonzero(model.pooled.exact & needs_error).tolist():
         faults[i] = (
             "follows exactly from the predictors, so there is no error to test against. Check that the rows "
             "are single measurements and not group means."
         )
-    for i in np.flatnonzero(is_constant):
+    for i in np.flatnonzero(is_constant).tolist():
         faults[i] = f"is constant ({cells.shift[i]:g} in every row), so there is nothing to explain. Check the column."
-    for i in np.flatnonzero(is_out_of_range):
+    for i in np.flatnonzero(is_out_of_range).tolist():
         faults[i] = "is too large or too small to compute with. Multiply it by a constant."
 
-    if requested and not all(faults) and (obstacle := requested.obstacle(model)):
+    if requested and len(faults) < model.outcomes and (obstacle := requested.obstacle(model)):
         fix = f'so `method="{requested.name}"` cannot be computed. Leave `method` at "auto", or remove those rows.'
-        for i in np.flatnonzero(obstacle.blocks):
-            faults[i] = faults[i] or f"{obstacle.complaint(int(i))}, {fix}"
+        for i in np.flatnonzero(obstacle.blocks).tolist():
+            faults.setdefault(i, f"{obstacle.complaint(i)}, {fix}")
     return faults

@@ -59,9 +59,8 @@ def analyse_study(
     if second_pass:
         model.row_sums = second_pass(model.pooled)
     method = requested(model, options.method) if options.method else None
-    (fault,) = guards.outcome_faults(model, method)
-    if fault:
-        raise AnovakitError(f"`{study.plan.outcome}` {fault}")
+    if faults := guards.outcome_faults(model, method):
+        raise AnovakitError(f"`{study.plan.outcome}` {faults[0]}")
 
     widening = None
     if method is None and study.plan.formula.random and not study.plan.simplified:

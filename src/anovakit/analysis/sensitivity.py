@@ -109,10 +109,13 @@ class Sensitivity:
         if levels > 1:
             log_orders = study.n * lgamma(levels + 1)
             alike = lgamma(levels + 1)
-        else:
-            sizes = study.cells.n if self._model.plan.is_factorial else np.ones(study.n)
+        elif self._model.plan.is_factorial:
+            sizes = study.cells.n
             log_orders = lgamma(study.n + 1) - special.gammaln(sizes + 1).sum()
-            alike = lgamma(len(sizes) + 1) if self._model.plan.is_factorial and np.ptp(sizes) == 0 else 0.0
+            alike = lgamma(len(sizes) + 1) if np.ptp(sizes) == 0 else 0.0
+        else:
+            log_orders = lgamma(study.n + 1)
+            alike = 0.0
         # Groups of one size can trade their labels, so the most extreme arrangement comes that many times.
         return bool(alike - log_orders < np.log(self._model.options.alpha / _ROOM))
 
@@ -187,7 +190,7 @@ class Sensitivity:
             guards.check_design(trimmed)
             if (
                 trimmed.study.levels == self._model.study.levels
-                and not any(guards.outcome_faults(trimmed, method))
+                and not guards.outcome_faults(trimmed, method)
                 and trimmed.pooled.df > 0
             ):
                 yield _Rival("without outliers", trimmed, method, method.test_terms(trimmed))

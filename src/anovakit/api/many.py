@@ -10,12 +10,12 @@ from ..aliases import Data, Label, Names
 from ..analysis.batches import analyse_many
 from ..analysis.intake import options_of, roles_of
 from ..analysis.multivariate import STATISTICS, complete, multivariate_table
-from ..design.bind import bind, columns_of, outcome_matrix, with_named_columns
+from ..design.bind import bind, columns_of, with_named_columns
+from ..design.outcomes import outcome_matrix, without_outcomes
 from ..document.wording import Wording
 from ..engines.adjust import Adjustment, adjust_p
 from ..errors import AnovakitError, one_of
 from ..formula.terms import parse
-from ..io.columns import without_columns
 from ..io.read import as_frame
 from ..methods.registry import MethodName
 from ..options import Correction, DfMethod, Family, Like, Missing, SsType
@@ -80,11 +80,11 @@ def anova_many(
     names = _outcome_names(outcomes)
     frame = as_frame(data, sheet=sheet)
     roles = roles_of(parsed, subject, within, covariates)
-    y, reasons = outcome_matrix(frame, names, with_named_columns(parsed, roles))
-    bound = bind(parsed, without_columns(frame, names, unless=columns_of(parsed, roles)), roles, y)
+    matrix = outcome_matrix(frame, names, with_named_columns(parsed, roles))
+    bound = bind(parsed, without_outcomes(frame, matrix, columns_of(parsed, roles)), roles, matrix.values)
 
     with progress("outcomes", len(names)) as bar:
-        table = analyse_many(bound, options, names, reasons, bar.update)
+        table = analyse_many(bound, options, names, matrix.reasons, bar.update)
 
     by_term = table["p"].to_numpy().reshape(len(names), -1).T
     adjusted = np.array([adjust_p(p, adjust) for p in by_term])
@@ -141,7 +141,7 @@ def manova(
             'Leave the outcome out of the formula, as in "~ a * b", and list two or more in `outcomes`.'
         )
     frame = as_frame(data, sheet=sheet)
-    y, reasons = outcome_matrix(frame, names, parsed)
+    y, reasons, _ = outcome_matrix(frame, names, parsed)
     if reasons:
         raise AnovakitError(next(iter(reasons.values())))
     bound = complete(bind(parsed, frame, roles_of(parsed, None, None, covariates), y))

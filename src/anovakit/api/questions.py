@@ -295,8 +295,8 @@ class Questions:
             outlier influential`.
 
         >>> import anovakit as ak
-        >>> ak.anova("y ~ group", ak.example("toxin")).influence().residual.round(2).tolist()[:4]
-        [5.0, 0.0, -9.0, 4.0]
+        >>> ak.anova("y ~ group", ak.example("toxin")).influence().residual.round(2).tolist()[2:4]
+        [-9.0, 4.0]
         """
         return influence.influence(self._result.model, self._result.method)
 

@@ -10,7 +10,7 @@ from ..numerics import nan_where_undefined
 from .check import Check, Skipped, not_run, why_no_residuals
 
 _LARGEST_REFIT = 300  # model columns; the check of slopes adds as many
-_VALUES_AT_A_TIME = 1 << 20
+_VALUES_AT_A_TIME = 1 << 22
 _CLEAR = 0.01
 _NEW = 1e-9  # the share of an added column that must lie outside the model
 
@@ -98,8 +98,9 @@ def _curvature(model: Model) -> list[Check]:
 
 def _gain_of_squares(model: Model, values: Array, errors: Array) -> Array:
     """(m,) the F of adding the squares of (m, n) values to the model."""
-    apart = values - values.mean(1, keepdims=True)
-    squares = np.square(apart / apart.std(1, keepdims=True))
+    squares = values - values.mean(1, keepdims=True)
+    squares *= np.sqrt(model.study.n / np.vecdot(squares, squares))[:, None]  # so that fourth powers stay in range
+    squares *= squares
     total = np.vecdot(squares, squares)
     outside_model = total - np.square(model.design.project(squares)).sum(1)
     gain = np.where(outside_model > _NEW * total, np.vecdot(errors, squares) ** 2 / outside_model, np.nan)

@@ -87,7 +87,11 @@ def _sorted_by_cell(rows: Rows, factors: tuple[str, ...]) -> tuple[Rows, Array, 
     if (cell[1:] >= cell[:-1]).all():
         return rows, n, None
     order = by_code(cell)
-    return rows.take(order), n, order
+    # The factors' sorted codes are those of each cell repeated, which is much faster than fetching each row's.
+    firsts = order[cell_starts(n)]
+    in_runs = {name: rows.codes[name][firsts].repeat(n) for name in factors}
+    others = replace(rows, codes={name: codes for name, codes in rows.codes.items() if name not in factors}).take(order)
+    return replace(others, codes=in_runs | others.codes), n, order
 
 
 @inf_where_too_large

@@ -11,7 +11,7 @@ from ..errors import AnovakitError, listing, unknown
 from ..formula.terms import Formula, Term
 from ..formula.variables import Variable, column
 from ..io.carried import LABELS, carried_notes
-from ..io.columns import REAL_KINDS, Levels, as_codes, as_numbers, holds_numbers, label, locate, pick, tidy
+from ..io.columns import Levels, as_codes, as_numbers, holds_numbers, label, pick, tidy
 from ..message import statement
 from .covariates import refuse_undefined, transform
 from .events import labelled_event
@@ -274,33 +274,3 @@ def outcome_values(formula: Formula, frame: pd.DataFrame) -> tuple[Array, Label 
     if not outcome.is_column:
         refuse_undefined(outcome, values, sources, frame.index)
     return values[None], None
-
-
-def outcome_matrix(frame: pd.DataFrame, names: Sequence[Label], formula: Formula) -> tuple[Array, dict[int, str]]:
-    """(m, n) values of many outcome columns and, by position, why any of them cannot be used."""
-    block = frame.iloc[:, _positions(frame.columns, names)]
-    y = np.full((len(names), len(frame)), np.nan)
-    # Columns of numbers are converted in one call. Only the others are looked at one by one.
-    is_numeric = np.array([dtype.kind in REAL_KINDS for dtype in block.dtypes])
-    y[is_numeric] = block.loc[:, is_numeric].to_numpy(dtype=float, na_value=np.nan).T
-    reasons: dict[int, str] = {}
-    for i in np.flatnonzero(~is_numeric | np.isinf(y).any(axis=1)).tolist():
-        try:
-            y[i] = as_numbers(block.iloc[:, i], str(names[i]))
-        except AnovakitError as error:
-            y[i] = np.nan
-            reasons[i] = str(error)
-    for i in np.flatnonzero(np.isnan(y).all(axis=1)).tolist():
-        reasons.setdefault(i, f"`{names[i]}` has no values.")
-    for i, name in enumerate(names):
-        if str(name) in formula.variables:
-            reasons[i] = f"`{name}` is a predictor, so it cannot be an outcome too."
-    return y, reasons
-
-
-def _positions(columns: pd.Index, names: Sequence[Label]) -> list[int]:
-    """Where each name stands. Exact names are looked up at once, since `locate` reads every column name."""
-    if not columns.is_unique:
-        return [locate(name, columns) for name in names]
-    exact = columns.get_indexer(pd.Index(names, tupleize_cols=False))
-    return [position if position >= 0 else locate(name, columns) for position, name in zip(exact, names, strict=True)]

@@ -196,6 +196,10 @@ class Design:
         return self.basis.take(self.stands_for[1] == 0).scaled(1 / self.weight)
 
     @cached_property
+    def _groups_of_cells(self) -> Grouped:
+        return replace(self.cell_rows, dense=self.cell_rows.dense[:, :0])
+
+    @cached_property
     def cell_slopes(self) -> Array:
         """(c, q, rank) how each cell's design row moves with each covariate product.
 
@@ -220,26 +224,25 @@ class Design:
             if shape[1] > 1:  # a row that is alone in its cell is that cell's mean
                 yield cells, rows, z[:, rows].reshape(len(z), *shape).transpose(1, 2, 0)
 
-    def points(self) -> Iterator[tuple[Array, Grouped]]:
+    def points(self) -> Iterator[tuple[slice, Grouped]]:
         """Distinct design rows, a block at a time, with their positions: cells, or with covariates rows."""
         if not self._has_covariates:
-            yield np.arange(len(self.weight)), self.cell_rows
+            yield slice(None), self.cell_rows
             return
         moving = np.flatnonzero(self.coding.source)
         to_basis = self.inverse[moving, self.basis.groups :] / self.scale[moving, None]
         factor_part = self.factor_part[:, moving]
+        at_means = self.cell_rows.dense
         step = max(1, _ENTRIES_AT_A_TIME // max(1, len(self.kept)))
         for start in range(0, self.study.n, step):
             part = slice(start, start + step)
             cells = self.study.cell_of_row[part]
             centred = self.study.z[self.coding.source[moving] - 1, part].T
             if cells[0] == cells[-1]:
-                from_mean = centred @ (factor_part[cells[0], :, None] * to_basis)
+                block = centred @ (factor_part[cells[0], :, None] * to_basis) + at_means[cells[0]]
             else:
-                from_mean = (centred * factor_part[cells]) @ to_basis
-            at_mean = self.cell_rows.take(cells)
-            block = replace(at_mean, dense=at_mean.dense + from_mean)
-            yield np.arange(start, start + len(cells)), block
+                block = (centred * factor_part[cells]) @ to_basis + at_means[cells]
+            yield part, replace(self._groups_of_cells.take(cells), dense=block)
 
     def times(self, coefficients: Array) -> Array:
         """(m, n, w) the rows' design matrix times (m, rank, w) coordinates."""
@@ -259,8 +262,8 @@ class Design:
         coordinates = self.cell_rows.project(cell_sums.T).T
         if self._has_covariates:
             for cells, rows, z in self._stacks():
-                with_products = values[:, rows].reshape(len(values), len(cells), 1, -1) @ z  # (m, cells, 1, q)
-                by_column = with_products[:, :, 0].mT @ self.factor_part[cells]  # (m, q, columns)
+                with_products = values[:, rows].reshape(len(values), len(cells), -1).swapaxes(0, 1) @ z  # (cells, m, q)
+                by_column = with_products.transpose(1, 2, 0) @ self.factor_part[cells]  # (m, q, columns)
                 coordinates += (by_column * self._uses_product).sum(1) @ self.inverse
         return coordinates
 
@@ -269,7 +272,7 @@ class Design:
         self._check_entries(len(self.kept))
         if not self._has_covariates:
             return self.cell_rows.repeat(self.study.cells.n)
-        groups = replace(self.cell_rows, dense=self.cell_rows.dense[:, :0]).repeat(self.study.cells.n)
+        groups = self._groups_of_cells.repeat(self.study.cells.n)
         return replace(groups, dense=np.vstack([rows.dense for _, rows in self.points()]))
 
     def dense(self) -> Array:

@@ -15,6 +15,7 @@ from ..numerics import inf_where_too_large
 
 _CHUNK_ROWS = 1_024  # of one QR, sized for the processor's cache
 _CHUNK_ROWS_PER_COLUMN = 8  # a chunk shrinks to a square, so it must be much taller than wide
+_FEW_ROWS = 100
 _MOST_CODES_PER_ROW = 4  # past this, renumbering by hashing is cheaper than a table of all combinations
 # What rounding leaves of a constant cell: this share of all within cells' squares, or this share of its value.
 _ROTATION_NOISE = 1e-14
@@ -233,11 +234,18 @@ def summarise(y: Array, codes: Array, n: Array, basis: Array, z: tuple[Array, Ar
     return Cells(codes, n, shift, basis, mean, rest, z_mean, root, cross)
 
 
+def _sums(block: Array) -> Array:
+    """(m, cells, 1, w) over each cell's rows. `sum` is slow along a short axis, but more exact on a long one."""
+    if block.shape[2] < _FEW_ROWS:
+        return np.asarray(np.einsum("mcnw->mcw", block)[:, :, None])
+    return block.sum(axis=2, keepdims=True)
+
+
 def _centre(block: Array) -> tuple[Array, Array]:
     """Means and deviations of (m, cells, size, w) values."""
     first = block[:, :, :1]
     deviations = block - first  # exactly 0 in a constant cell, which deviations from a rounded mean are not
-    offset = deviations.mean(axis=2, keepdims=True)
+    offset = _sums(deviations) / block.shape[2]
     deviations -= offset
     return (first + offset)[:, :, 0], deviations
 
@@ -255,7 +263,7 @@ def _sweep_covariates(z: Array, y: Array) -> tuple[Array, Array, Array]:
 def _cross_products(block: Array) -> Array:
     """X'X of each (rows, w) matrix in the last two axes."""
     if block.shape[-1] == 1:  # numpy sums squares faster than it multiplies a stack of thin matrices
-        return np.square(block).sum(axis=2)[..., None]
+        return _sums(np.square(block))
     return block.mT @ block
 
 

@@ -15,16 +15,18 @@ _NODES = 256  # of a spline, which is then good to eight digits
 def noncentrality(statistic: Array, df1: Array, df2: Array, quantile: float) -> Array:
     """The lambda that puts each statistic at the quantile; 0 if it lies below that even then, and NaN for no number."""
     limits = np.where(np.isfinite(statistic + df2) & (df2 > 0), 0.0, np.nan)
-    solved = np.flatnonzero((limits == 0) & (special.fdtr(df1, df2, statistic) > quantile))
-    statistic, df1, df2 = statistic[solved], df1[solved], df2[solved]
-    if len(solved) > 2 * _NODES and np.ptp(df1) == np.ptp(df2) == 0 and np.ptp(statistic) > 0:
+    share_df = len(statistic) > 2 * _NODES and np.ptp(df1) == np.ptp(df2) == 0
+    critical = special.fdtri(df1[0], df2[0], quantile) if share_df else special.fdtri(df1, df2, quantile)
+    solved = np.flatnonzero((limits == 0) & (statistic > critical))
+    if share_df and len(solved) > 2 * _NODES and np.ptp(statistic[solved]) > 0:
         # With the same df throughout, lambda is one smooth function of F.
-        places = np.log(statistic)
+        places = np.log(statistic[solved])
         nodes = np.linspace(places.min(), places.max(), _NODES)
         at_nodes = _solve(np.exp(nodes), df1[:_NODES], df2[:_NODES], quantile)
-        limits[solved] = interpolate.make_interp_spline(nodes, at_nodes, k=7)(places).clip(0)
+        spline = interpolate.make_interp_spline(nodes, at_nodes, k=7)
+        limits[solved] = interpolate.PPoly.from_spline(spline)(places).clip(0)  # which is evaluated faster
     elif len(solved):
-        limits[solved] = _solve(statistic, df1, df2, quantile)
+        limits[solved] = _solve(statistic[solved], df1[solved], df2[solved], quantile)
     return limits
 
 

@@ -1,7 +1,9 @@
 """A file's column before it has a type."""
 
 import re
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,7 +17,8 @@ _PROVEN_POINT = re.compile(r"\.(?:[0-9]{1,2}|[0-9]{4,})[\ne]|(?<![0-9])0\.")  # 
 _CARRIAGE_RETURN = "_x000D_"  # as Excel writes it
 
 
-class Distinct(NamedTuple):
+@dataclass(frozen=True)
+class Distinct:
     """A column by its distinct cells, so that each is looked at once."""
 
     values: Array  # text without outer spaces, or a workbook's own values. An empty cell is ""
@@ -30,7 +33,7 @@ class Distinct(NamedTuple):
         merged, distinct = pd.factorize(np.array(tidied, dtype=object))
         return cls(distinct, merged.astype(np.int32).take(codes))
 
-    @property
+    @cached_property
     def counts(self) -> Array:
         return np.bincount(self.codes, minlength=len(self.values))
 

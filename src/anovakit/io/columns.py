@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from typing import TypeAlias
 
@@ -84,14 +84,6 @@ def pick(frame: pd.DataFrame, name: Label) -> pd.Series:
     ):  # an Arrow type that pandas cannot compute on
         return column.astype(object)
     return column
-
-
-def without_columns(frame: pd.DataFrame, names: Iterable[Label], unless: Collection[str]) -> pd.DataFrame:
-    """The frame less the named columns, so that later searches are short. What `unless` may refer to stays."""
-    dropped = set(names)
-    needed = {tidy(name).casefold() for name in unless}
-    stays = [name not in dropped or tidy(name).casefold() in needed for name in frame.columns.tolist()]
-    return frame.iloc[:, np.flatnonzero(stays)]
 
 
 def holds_numbers(column: pd.Series) -> bool:

@@ -147,7 +147,10 @@ def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: i
         if kind == "float64":
             columns[position] = column.to_numpy()
         else:  # a code of -1, for a field that is not there, picks the empty cell
-            codes, values = pd.factorize(column.array if kind == "category" else column.to_numpy())
+            if kind == "category":
+                codes, values = column.cat.codes.to_numpy(), column.cat.categories
+            else:
+                codes, values = pd.factorize(column.to_numpy())
             written = [value.replace(sep, dialect.sep) for value in values.tolist()]
             columns[position] = Distinct.of(np.array([*written, ""], dtype=object), codes)
     return columns, stream.lines == first_row + len(table)

@@ -23,10 +23,13 @@ class Dialect(NamedTuple):
 
     def prepared(self, text: str) -> str:
         """Whole lines, as a CSV parser can take them."""
-        text = text.replace("\ufeff", "").replace("\x1a", "")  # a byte order mark, and DOS's end of file
+        # Looking for one character is many times faster than replacing it, or than looking for several.
+        for mark in "\ufeff\x1a":  # a byte order mark, and DOS's end of file
+            if mark in text:
+                text = text.replace(mark, "")
         if self.is_aligned:
             text = _WIDE_GAP.sub(self.sep, text)
-        if self.quotes_labels and '"NA"' in text:  # a stand-in, since the parser drops the quotes
+        if self.quotes_labels and '"' in text and '"NA"' in text:  # a stand-in, since the parser drops the quotes
             within_field = rf"[^{re.escape(self.sep)}\n]"
             text = re.sub(rf'(?<!{within_field})"NA"(?!{within_field})', QUOTED_NA, text)
         return text

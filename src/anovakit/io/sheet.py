@@ -15,7 +15,7 @@ from .cells import QUOTED_NA, Cells, Distinct, cells_of, is_empty
 from .columns import EXACT_INTEGERS, label, tidy
 from .decimal_mark import decimal_mark
 from .layout import Layout
-from .spelling import DecimalMark, Spelling, spelling
+from .spelling import DecimalMark, Spelling, is_word, spelling
 from .summary_rows import refuse_summaries
 
 _MISSING_LABELS = ("NA", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!")
@@ -114,7 +114,7 @@ def _as_text(cell: object) -> str:
 
 def _as_numbers(cells: Distinct, rows: pd.Index) -> Spelling | None:
     """How the distinct cells read as numbers, each under the first row that has it; None for labels."""
-    if not spelling(pd.Series([*map(_as_text, cells.values[:_GLANCE])])).marks:
+    if any(is_word(_as_text(cell)) for cell in cells.values[:_GLANCE]):
         return None
     first_rows = np.zeros(len(cells.values), dtype=int)
     first_rows[cells.codes[::-1]] = np.asarray(rows)[::-1]
@@ -146,14 +146,12 @@ def _proven_marks(head: Array) -> set[DecimalMark]:
 def _labels(cells: Distinct, name: str) -> tuple[pd.api.extensions.ExtensionArray, list[Message]]:
     """A column of labels or dates with NaN for what is missing, and a note if NA or an error was taken for missing."""
     values = [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells.values]
-    counts = cells.counts
-    is_measurement = (
-        sum(isinstance(cell, float) for cell in cells.values) > len(values) / 2
-    )  # in which an error is refused later, rather than lost
+    # Among measurements an error is refused later, rather than lost.
+    is_measurement = sum(isinstance(cell, float) for cell in cells.values) > len(values) / 2
     missing = _MISSING_LABELS[:2] if is_measurement else _MISSING_LABELS
     notes = [  # NA may have meant North America
         message("na_label" if cell == "NA" else "error_label", name=name, label=cell, count=int(count))
-        for cell, count in zip(values, counts, strict=True)
+        for cell, count in zip(values, cells.counts, strict=True)
         if count and cell in missing
     ]
     cleaned = [np.nan if cell == "" or cell in missing else "NA" if cell == QUOTED_NA else cell for cell in values]

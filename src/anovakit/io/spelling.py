@@ -1,6 +1,7 @@
 """Text to numbers, as people write them."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -121,6 +122,12 @@ def _shared_unit(entries: pd.Series) -> str:
 
 def looks_like_number(cell: object) -> bool:
     return _ANY_NUMBER.fullmatch(_UNIT.sub("", str(cell)).strip()) is not None
+
+
+def is_word(text: str) -> bool:
+    """Whether it is neither missing nor a number under any mark, which rules out a column of numbers."""
+    plain = unicodedata.normalize("NFKC", text).strip()
+    return plain not in MISSING_NUMBERS and not looks_like_number(plain)
 
 
 def _to_floats(numbers: pd.Series, mark: DecimalMark) -> pd.Series:
