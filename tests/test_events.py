@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from contradictions import contradictions
 from support import close, frame, reference, repeated, same
 
@@ -119,3 +121,16 @@ def test_in_sparse_cells_a_finding_that_the_score_test_denies_is_not_reported():
     assert set(report.table["test"]) == {"score"}
     assert report.table["statistic"].iloc[-1] == pytest.approx(3.296703574, rel=1e-6)  # R's anova(test = "Rao")
     assert ak.anova("y ~ a * b", counts, trials="n", method="classical").table["p"].iloc[-1] < 0.05
+
+
+@pytest.mark.parametrize("family", ["binomial", "poisson"])
+def test_a_large_model_has_statsmodels_likelihoods(family):
+    rng = np.random.default_rng(8)
+    data = pd.DataFrame({"a": rng.choice([f"a{i}" for i in range(30)], 9000), "x": rng.normal(500, 2, 9000)})
+    rate = np.exp(0.3 * (data["x"] - 500) + (data["a"] == "a3"))
+    data["y"] = rng.poisson(rate) if family == "poisson" else rng.binomial(1, rate / (1 + rate))
+    kind = sm.families.Poisson() if family == "poisson" else sm.families.Binomial()
+    whole, *smaller = (smf.glm(f"y ~ {terms}", data, family=kind).fit(tol=1e-11) for terms in ("a + x", "x", "a"))
+    report = ak.anova("y ~ a + x", data, family=family, method="classical")
+    close(report.table["statistic"], [fit.deviance - whole.deviance for fit in smaller], rtol=1e-7)
+    close(report.coefficients[["estimate", "se"]].iloc[-1], [whole.params["x"], whole.bse["x"]], rtol=1e-6)

@@ -17,7 +17,9 @@ from ..numerics import nan_where_undefined
 from .check import Check, not_run, why_no_residuals
 from .rules import LEVEL
 
-_MOST_ROWS = 200_000  # for which a mixed model is fitted unasked
+# A mixed model is fitted unasked up to these.
+_MOST_ROWS = 200_000
+_MOST_COLUMNS = 200
 _BEYOND_CHANCE = 0.001  # for a column that only behaves like an id; many columns are tried
 _CURVE_DEGREE = 3
 
@@ -85,7 +87,12 @@ def boundary_p(chi2: float, added: int) -> float:
 def shared_id(model: Model) -> SharedId | None:
     """The likelihood-ratio test of a random intercept for each suspect column, until one is needed."""
     study = model.study
-    if not model.plan.suspect_ids or study.n > _MOST_ROWS or why_no_residuals(model):
+    if (
+        not model.plan.suspect_ids
+        or study.n > _MOST_ROWS
+        or model.design.rank > _MOST_COLUMNS
+        or why_no_residuals(model)
+    ):
         return None
     named = {note.facts["name"] for note in study.notes if note.key == "repeating_id"}
     pooled = model.pooled

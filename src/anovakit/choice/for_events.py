@@ -79,7 +79,7 @@ def _curvature(model: Model, method: Generalised) -> list[Check]:
     if model.plan.is_factorial or len(fit.separated):
         return [not_run("curvature", "fitted values", 1, "saturated" if model.plan.is_factorial else "exact_fit")]
     x, y, sizes = fit.data
-    predictor = x @ fit.maximum.coefficients
+    predictor = fit.maximum.predictor
     weights = sizes * fit.link.back_slope(predictor)
     squares = np.square(predictor - predictor.mean())
     outside = squares - x @ (fit.spread @ (x.T @ (weights * squares)))

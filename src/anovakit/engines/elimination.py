@@ -41,8 +41,8 @@ class LinkedStack:
         self.z1_z2 = (self.z1.T @ self.z2).tocsr()
         self.z2_z2 = (self.z2.T @ self.z2).tocsr()
 
-    def inverse(self, theta: Array) -> "_Eliminated":
-        return _Eliminated(self, theta)
+    def inverse(self, theta: Array) -> "Eliminated":
+        return Eliminated(self, theta)
 
     @cached_property
     def _selectors(self) -> list[sparse.csr_array]:
@@ -69,7 +69,7 @@ class LinkedStack:
         return _bordered(random, np.array([part.trace() for part in selected]), self.z.shape[0])
 
 
-class _Eliminated:
+class Eliminated:
     """V^-1 at one theta."""
 
     def __init__(self, stack: LinkedStack, theta: Array) -> None:
@@ -107,11 +107,29 @@ class _Eliminated:
         effects = linalg.lu_solve((self.factors, self.pivots), self.g2 @ (z2.T @ weighted), check_finite=False)
         return weighted - self._solve_largest(z2 @ effects)
 
+    def _r(self) -> Array:
+        workspace, _ = linalg.lapack.dgetri_lwork(len(self.schur))
+        return np.ascontiguousarray(linalg.lapack.dgetri(self.factors, self.pivots, lwork=int(workspace))[0])
+
+    def conditional_variances(self, combinations: sparse.csr_array) -> Array:
+        """Of sparse combinations of the random effects, given the data and beta.
+
+        The others have the covariance H. Given those too, the largest term's have sigma^2 shrinkage.
+        """
+        stack = self.stack
+        on_largest = combinations[:, stack.columns[stack.largest]]
+        shrunk = on_largest @ self.shrinkage
+        on_others = sparse.hstack([combinations[:, stack.columns[i]] for i in stack.others]) - shrunk @ stack.z1_z2
+        h = self.g2 @ self._r().T
+        step = max(_DENSE_ENTRIES // len(h), 1)
+        parts = (on_others.tocsr()[start : start + step] for start in range(0, on_others.shape[0], step))
+        through_others = np.concatenate([np.vecdot(part @ h, part.toarray()) for part in parts])
+        return np.asarray(self.variance * shrunk.multiply(on_largest).sum(1) + through_others)
+
     def traces(self) -> tuple[Array, Array]:
         """With T = Z' V^-1 Z they are tr(E_k T) and tr(E_k T E_l T), taken over T's blocks term by term."""
         stack = self.stack
-        workspace, _ = linalg.lapack.dgetri_lwork(len(self.schur))
-        r = np.ascontiguousarray(linalg.lapack.dgetri(self.factors, self.pivots, lwork=int(workspace))[0])
+        r = self._r()
         single, double = self._traces_with_largest(r)
         t22 = self.schur @ r
         for i, rows in stack.other_columns.items():

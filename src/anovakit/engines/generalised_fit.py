@@ -1,91 +1,21 @@
-"""Logistic and Poisson regression, by statsmodels: on the cells where there are only factors, else on the rows."""
+"""Logistic and Poisson regression behind the common `Fit`, with likelihood-ratio and score tests."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, special
-from statsmodels.genmod import families
-from statsmodels.genmod.generalized_linear_model import GLM
+from scipy import special
 
 from ..aliases import Array
 from ..design.margins import Margins
 from ..design.matrix import Design
-from ..numerics import inf_where_too_large, nan_where_undefined
+from ..design.orthogonal import complement
+from ..numerics import nan_where_undefined
 from .fit import Coefficients, Fit, FRatio, Hypothesis, Residuals
+from .likelihood import NO_WEIGHT, Observed, Solved, firth, observed, solve
 from .links import Link
 
-_NO_WEIGHT = 1e-13
 _RUNAWAY = 30  # an SE of a linear predictor this large means that its estimate is on its way to infinity
-_MOST_STEPS = 25  # of Firth's correction
-_SETTLED = 1e-4
-
-
-class Observed(NamedTuple):
-    """Distinct design rows, with their proportion or rate and its trials or exposure."""
-
-    x: Array
-    y: Array
-    sizes: Array
-
-
-class Solved(NamedTuple):
-    coefficients: Array
-    covariance: Array
-    deviance: float
-
-
-def observed(design: Design) -> Observed:
-    study = design.study
-    sizes = study.rows.sizes if study.rows is not None else None
-    if study.plan.covariates:
-        return Observed(design.dense(), study.bound.rows.y.ravel(), np.ones(study.n) if sizes is None else sizes)
-    if sizes is None:
-        counts = (study.cells.raw_mean[0, :, 0] * study.cells.n).round()
-        return Observed(design.cell_rows.dense, counts / study.cells.n, study.cells.n.astype(float))
-    totals = np.bincount(study.cell_of_row, sizes)
-    counts = np.bincount(study.cell_of_row, study.bound.rows.y.ravel() * sizes).round()
-    return Observed(design.cell_rows.dense, counts / totals, totals)
-
-
-@nan_where_undefined
-@inf_where_too_large
-def solve(link: Link, data: Observed, without: Array | None = None) -> Solved:
-    """`without` holds orthonormal functions that are taken to be 0."""
-    rank = data.x.shape[1]
-    basis = linalg.null_space(without) if without is not None and len(without) else np.eye(rank)
-    family = families.Binomial() if link.is_logit else families.Poisson()
-    coefficients = np.zeros(rank)
-    if basis.size:
-        # A row of no weight, which no model fits: statsmodels takes a perfect fit of the cells for separation.
-        x = np.vstack([data.x, data.x[:1]]) @ basis
-        y = np.append(data.y, 0.25 if data.y[0] > 0.5 else 0.75)
-        model = GLM(y, x, family, var_weights=np.append(data.sizes, _NO_WEIGHT * data.sizes.min()), hasconst=False)
-        coefficients = basis @ model.fit(tol=1e-9, rtol=1e-12, maxiter=60).params
-    predictor = data.x @ coefficients
-    weighted = data.x @ basis * np.sqrt(data.sizes * link.back_slope(predictor).clip(_NO_WEIGHT))[:, None]
-    root = basis @ np.linalg.inv(np.linalg.qr(weighted, "r")) if basis.size else basis
-    return Solved(coefficients, root @ root.T, float(family.deviance(data.y, link.back(predictor), data.sizes)))
-
-
-def _variances(data: Observed, solved: Solved) -> Array:
-    """Of the linear predictor at each point."""
-    return np.vecdot(data.x @ solved.covariance, data.x)
-
-
-def _firth(link: Link, data: Observed, without: Array | None) -> Solved:
-    """Firth's (1993) finite estimates: each point gains half its leverage in events, and in non-events."""
-    leverage = np.full(len(data.y), data.x.shape[1] / len(data.y))
-    for _ in range(_MOST_STEPS):
-        sizes = data.sizes + link.is_logit * leverage
-        padded = Observed(data.x, (data.y * data.sizes + leverage / 2) / sizes, sizes)
-        solved = solve(link, padded, without)
-        previous = leverage
-        leverage = sizes * link.back_slope(data.x @ solved.coefficients) * _variances(data, solved)
-        if np.abs(leverage - previous).max() < _SETTLED:
-            break
-    return solved
 
 
 @dataclass(frozen=True)
@@ -123,14 +53,14 @@ class GeneralisedFit(Fit):
     def pearson(self) -> float:
         y, sizes, _ = self.rows
         predictor = self.design.times(self.maximum.coefficients[None, :, None]).ravel()
-        variance = self.link.back_slope(predictor).clip(_NO_WEIGHT)
+        variance = self.link.back_slope(predictor).clip(NO_WEIGHT)
         return float(np.sum(sizes * (y - self.link.back(predictor)) ** 2 / variance))
 
     @property
     def log_likelihood(self) -> float:
         study = self.design.study
         _, y, sizes = self.data
-        mean = self.link.back(self.data.x @ self.maximum.coefficients)
+        mean = self.link.back(self.maximum.predictor)
         others = special.xlogy(sizes * (1 - y), 1 - mean) if self.link.is_logit else -sizes * mean
         kernel = float(np.sum(special.xlogy(sizes * y, mean) + others))
         if self.link.is_logit and not study.plan.trials:
@@ -165,9 +95,9 @@ class GeneralisedFit(Fit):
         """Rao's statistic: what a step from the smaller model's fit towards the larger explains of its residuals."""
         given = hypothesis.between[:0] if hypothesis.given is None else hypothesis.given
         x, y, sizes = self.data
-        predictor = x @ self._without(np.vstack([given, hypothesis.between])).coefficients
-        roots = np.sqrt(sizes * self.link.back_slope(predictor).clip(_NO_WEIGHT))
-        weighted = roots[:, None] * (x @ linalg.null_space(given) if len(given) else x)
+        predictor = self._without(np.vstack([given, hypothesis.between])).predictor
+        roots = np.sqrt(sizes * self.link.back_slope(predictor).clip(NO_WEIGHT))
+        weighted = roots[:, None] * (x @ complement(given.T).T if len(given) else x)
         step = np.linalg.lstsq(weighted, sizes * (y - self.link.back(predictor)) / roots)[0]
         return float(np.sum((weighted @ step) ** 2))
 
@@ -194,7 +124,7 @@ class GeneralisedFit(Fit):
 def generalised_fit(design: Design, link: Link, without: Array | None = None) -> GeneralisedFit:
     data = observed(design)
     maximum = solve(link, data, without)
-    separated = np.flatnonzero(_variances(data, maximum) > _RUNAWAY**2)
-    finite = _firth(link, data, without) if len(separated) else maximum
+    separated = np.flatnonzero(maximum.variances > _RUNAWAY**2)
+    finite = firth(link, data, without) if len(separated) else maximum
     coefficients = Coefficients(finite.coefficients[None, :, None], np.zeros(1), design.constant[:, None])
     return GeneralisedFit(design, coefficients, link, data, finite.covariance, maximum, separated)

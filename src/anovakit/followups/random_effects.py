@@ -2,11 +2,13 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import SuperLU
 
-from ..design.reduce import first_of_each
-from ..engines.clusters import effects_of
+from ..aliases import Array
+from ..design.reduce import by_code, first_of_each
+from ..engines.clusters import clusters_of, effects_of
 from ..engines.covariances import mixed_equations, own_matrices
+from ..engines.elimination import Eliminated
 from ..engines.model import Model
 from ..io.columns import label
 from ..methods.mixed import Mixed
@@ -27,13 +29,11 @@ def random_effects(model: Model) -> Records:
     back = sparse.block_diag([sparse.kron(sparse.eye_array(term.count), term.back) for term in effects], "csr")
     estimates = back @ system.solve(g @ (z.T @ fit.marginal))
 
-    # The covariance is block-diagonal by cluster, so one solve gives the same column of every block.
-    _, cluster = connected_components(abs(z.T) @ abs(z) + abs(back) @ abs(back.T), directed=False)
-    order = cluster.argsort(kind="stable")
-    position = np.empty(len(cluster), dtype=int)
-    position[order] = np.arange(len(cluster)) - np.searchsorted(cluster[order], cluster[order])
-    probes = np.eye(position.max() + 1)[position]
-    variances = variance * (back @ system.solve(g @ (back.T @ probes)))[np.arange(len(cluster)), position]
+    inverse = fit.criterion.inverses[-1]
+    if isinstance(inverse, Eliminated):
+        variances = inverse.conditional_variances(back) * fit.unit**2
+    else:
+        variances = variance * _diagonal(back, system, g, clusters_of(z))
 
     names = []
     codes = study.bound.rows.codes
@@ -44,3 +44,12 @@ def random_effects(model: Model) -> Records:
             names += [(own.name, level, effect) for effect in own.labels]
     lines = zip(names, estimates, np.sqrt(variances.clip(0)), strict=True)
     return Records.of(_COLUMNS, [(*name, estimate, se) for name, estimate, se in lines])
+
+
+def _diagonal(back: sparse.csr_array, system: SuperLU, g: sparse.sparray, cluster: Array) -> Array:
+    """Of back system^-1 G back'. That is block-diagonal by cluster, so one solve gives a column of every block."""
+    order = by_code(cluster)
+    position = np.empty(len(cluster), dtype=int)
+    position[order] = np.arange(len(cluster)) - np.searchsorted(cluster[order], cluster[order])
+    probes = np.eye(position.max() + 1)[position]
+    return np.asarray((back @ system.solve(g @ (back.T @ probes)))[np.arange(len(cluster)), position])

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import signal
 
 from ..aliases import Array
 from ..design.margins import Margins
@@ -108,6 +107,8 @@ def _quadratic(left: Array, right: Array, follows: Array) -> Array:
 
 def _covariance(series: list[Array], rho: float, innovation_variance: float) -> Array:
     """X' R X times the errors' variance. R = L + L' - I, where L sums each row's past with the weights rho^k."""
+    from scipy import signal  # slow to import, and needed by time series alone
+
     past = np.sum([x.T @ signal.lfilter([1], [1, -rho], x, axis=0) for x in series], axis=0)
     return np.asarray((past + past.T - np.eye(len(past))) * innovation_variance / (1 - rho**2))
 
