@@ -160,3 +160,4 @@ def test_eliminating_the_largest_term_changes_no_result(monkeypatch, random, ite
     close(eliminated.table[["statistic", "df2"]], dense.table[["statistic", "df2"]], rtol=1e-4)
     close(eliminated.fit.loglik, dense.fit.loglik, atol=1e-6)
     close(eliminated.influence().residual, dense.influence().residual, atol=1e-4)
+    close(eliminated.random_effects[["estimate", "se"]], dense.random_effects[["estimate", "se"]], rtol=1e-3, atol=1e-4)

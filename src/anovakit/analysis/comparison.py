@@ -52,7 +52,7 @@ def _restricted_fit(result: Result) -> tuple[float, int]:
     """The restricted deviance, and the number of variance parameters."""
     model = result.model
     if not _as_typed(result):
-        return model.pooled.df * (np.log(2 * np.pi * model.pooled.sigma[0, 0, 0]) + 1), 1
+        return model.pooled.deviance, 1
     if _as_typed(result) != model.plan.formula.random:
         model = model.with_random_terms(_as_typed(result))
     fit = Mixed().mixed_fit(model)

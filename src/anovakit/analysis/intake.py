@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..aliases import Data, Label, Names
 from ..design.bind import Roles, bind, columns_of, names_of, respell, with_ordered_as_factors
-from ..design.events import as_events, family_of
+from ..design.events import about_event, as_events, family_of
 from ..design.study import Plan
 from ..design.wide import lengthen, stack_groups
 from ..errors import AnovakitError, one_of
@@ -18,7 +18,6 @@ from ..formula.terms import Formula
 from ..io.columns import tidy
 from ..io.lazy import as_lazy
 from ..io.read import as_frame
-from ..message import Level, statement
 from ..methods.registry import METHODS
 from ..options import Like, Options
 from .pipeline import analyse, analyse_study
@@ -90,10 +89,8 @@ def run(formula: Formula, data: Data, roles: Roles, options: Options, sheet: str
         with as_lazy(data, wanted, files=not formula.random) as lazy:
             if lazy is not None:
                 return _run_in_engine(formula, lazy, roles, options)
-    if roles.between and isinstance(data, Mapping):
-        data = {
-            name: pd.Series(values).reset_index(drop=True) for name, values in data.items()
-        }  # which may differ in length
+    if roles.between and isinstance(data, Mapping):  # whose columns may differ in length
+        data = {name: pd.Series(values).reset_index(drop=True) for name, values in data.items()}
     frame = as_frame(data, wanted, sheet)
     if roles.wide:
         frame, roles = stack_groups(formula, frame, roles) if roles.between else lengthen(formula, frame, roles)
@@ -116,8 +113,7 @@ def _run_in_engine(formula: Formula, lazy: "nw.LazyFrame", roles: Roles, options
             bound = bind(formula, pushdown.collected(lazy, columns_of(formula, roles)), roles)
             return analyse(replace(bound, plan=replace(bound.plan, event=event)), options)
         plan = as_events(replace(study.plan, event=event), family, values)
-        note = statement("event", outcome=plan.outcome, event=Level(plan.outcome, plan.event))
-        return analyse_study(replace(study, plan=plan, notes=(note, *study.notes)), options)
+        return analyse_study(replace(study, plan=plan, notes=(about_event(plan), *study.notes)), options)
     return analyse_study(study, options, second_pass=partial(second_pass, rows))
 
 

@@ -130,10 +130,10 @@ class Sensitivity:
     @cached_property
     def diagnostics(self) -> Diagnostics | None:
         plan = self._model.plan
-        says_nothing = (
-            plan.is_generalised and plan.event is not None and not plan.covariates
-        )  # of single events in cells
-        return diagnose(self._model, self._decision.method) if self._model.study.has_rows and not says_nothing else None
+        are_events_in_cells = plan.is_generalised and plan.event is not None and not plan.covariates  # none stands out
+        if are_events_in_cells or not self._model.study.has_rows:
+            return None
+        return diagnose(self._model, self._decision.method)
 
     @cached_property
     def complete_cases(self) -> "Result | None":

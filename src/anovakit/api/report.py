@@ -41,7 +41,7 @@ class Report(Questions, Figures, Outputs):
 
     @property
     def table(self) -> pd.DataFrame:
-        """The chosen test of each term: `term test statistic df1 df2 p correction effect_size effect_size_name`."""
+        """Each term's test: `term test statistic df1 df2 p correction effect_size effect_size_name ci_low ci_high`."""
         return self._result.table.frame()
 
     @property

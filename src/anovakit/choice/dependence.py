@@ -95,12 +95,10 @@ def shared_id(model: Model) -> SharedId | None:
     ):
         return None
     named = {note.facts["name"] for note in study.notes if note.key == "repeating_id"}
-    pooled = model.pooled
-    deviance = pooled.df * (np.log(2 * np.pi * pooled.sigma[0, 0, 0]) + 1)  # restricted, as the mixed model's is
     for name in model.plan.suspect_ids:
         try:
             clustered = _with_intercepts(model, name)
-            chi2 = max(deviance - Mixed().mixed_fit(clustered).deviance, 0)
+            chi2 = max(model.pooled.deviance - Mixed().mixed_fit(clustered).deviance, 0)
         except AnovakitError:
             continue  # the model already has a mean for each, or nothing is left within them
         p = boundary_p(chi2, 1)

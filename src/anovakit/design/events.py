@@ -9,7 +9,7 @@ from ..aliases import Array, Label
 from ..errors import AnovakitError
 from ..io.columns import as_codes, holds_numbers, label
 from ..io.spelling import looks_like_number
-from ..message import Level, statement
+from ..message import Level, Message, statement
 from ..options import Options
 from .study import Bound, Plan
 
@@ -75,6 +75,10 @@ def as_events(plan: Plan, family: str, values: tuple[float, float] | None) -> Pl
     return replace(plan, family=family, event=values[1] if plan.event is None else plan.event)
 
 
+def about_event(plan: Plan) -> Message:
+    return statement("event", outcome=plan.outcome, event=Level(plan.outcome, plan.event))
+
+
 def with_family(bound: Bound, options: Options) -> Bound:
     """In a generalised model the outcome becomes each row's proportion or rate."""
     y = bound.rows.y.ravel()
@@ -83,11 +87,7 @@ def with_family(bound: Bound, options: Options) -> Bound:
     values = two_values(y)
     family = family_of(bound.plan, options, values, len(y))
     plan = as_events(bound.plan, family, values)
-    notes = (
-        (*bound.notes, statement("event", outcome=plan.outcome, event=Level(plan.outcome, plan.event)))
-        if plan.event is not None
-        else bound.notes
-    )
+    notes = bound.notes if plan.event is None else (*bound.notes, about_event(plan))
     if family == "gaussian":
         return replace(bound, plan=plan, notes=notes)
     if plan.trials or family == "poisson":

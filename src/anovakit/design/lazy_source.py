@@ -16,7 +16,8 @@ from ..io.spelling import MISSING_NUMBERS
 from ..message import Message, statement
 from .bind import Roles
 from .covariates import SCALING_FUNCTIONS, Learned
-from .roles import MOST_CODES_IN_SAMPLE, SAMPLE_ROWS, are_codes, is_factor, names_units
+from .roles import MOST_CODES_IN_SAMPLE, SAMPLE_ROWS, are_codes, is_factor
+from .unit_names import names_units
 
 _LOGARITHM_BASES = {"log": math.e, "log2": 2, "log10": 10}
 

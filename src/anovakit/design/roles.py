@@ -9,6 +9,7 @@ import pandas as pd
 from ..errors import AnovakitError, listing
 from ..io.columns import as_numbers, holds_numbers, label
 from ..io.spelling import embedded_numbers, spelling
+from .unit_names import names_units
 
 SAMPLE_ROWS = 6_000  # enough to tell a measurement, without counting a long column
 MOST_CODES_IN_SAMPLE = SAMPLE_ROWS // 2  # with more distinct numbers, not all of them repeat
@@ -25,11 +26,6 @@ _NUMBERS_PER_STRAY_WORD = 9  # words in up to a tenth of the rows may be slips
 _MOST_ROWS_PER_MEASUREMENT = 3  # "12 kg" repeats less than this on average; a dose of "5 mg" more
 
 _STARTS_LIKE_A_NUMBER = re.compile(r"\s*[-+−.,$€£¥₩₹]{0,2} ?\d")  # a digit, perhaps after a sign or a decimal mark
-_UNIT_NAME = re.compile(
-    r"(blo(c|ck|que)|blk|site|batch|plate|litter|cage|subj|subject|participant|patient|id|블록|블럭)s?"
-    r"([ ._]?(id|no|number))?",
-    re.IGNORECASE,
-)
 _ZERO_PADDED = "0[0-9]"  # 007 or 01
 
 
@@ -46,11 +42,6 @@ def is_factor(column: pd.Series, name: str, slopes: bool) -> bool:
     if not is_text:  # categories, booleans and dates
         return True
     return _text_is_factor(column.iloc[:SAMPLE_ROWS].dropna().astype(str), name, slopes)
-
-
-def names_units(name: str) -> bool:
-    """Whole numbers under such a name tell units apart, however many there are and however unevenly they repeat."""
-    return _UNIT_NAME.fullmatch(name) is not None
 
 
 def are_codes(counts: pd.Series, name: str) -> bool:

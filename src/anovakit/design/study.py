@@ -4,7 +4,6 @@ Shapes name their axes: m outcomes, n units (rows, or subjects when repeated), w
 (1 without repeated measures), c between cells, q products of covariates.
 """
 
-import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import prod
@@ -19,13 +18,7 @@ from ..io.columns import Levels, label
 from ..message import Cell, Level, Message
 from .covariates import Covariates
 from .reduce import Cells, combine, is_constant_within
-
-_LAYOUT = re.compile(
-    r"(blo(c|ck|que)|blk|rep|replicat(e|ion)|site|cent(er|re)|loc|location|batch|plate|litter|cage|strat(um|a)|"
-    r"row|col|column|rowpos|colpos|subj|subject|participant|patient|id|panell?ist|rater|블록|블럭|반복)s?"
-    r"([ ._]?(id|no|number))?",
-    re.IGNORECASE,
-)
+from .unit_names import names_layout
 
 
 @dataclass(frozen=True)
@@ -108,7 +101,7 @@ class Plan:
     def background(self) -> tuple[str, ...]:
         """Blocks and the like: factors that are named as parts of a layout, and that the model only adjusts for."""
         crossed = {name for term in self.terms if len(term) > 1 for name in term}
-        names = tuple(name for name in self.coded if name not in crossed and _LAYOUT.fullmatch(name))
+        names = tuple(name for name in self.coded if name not in crossed and names_layout(name))
         return names if len(names) < len(self.factors) + len(self.covariates) else ()
 
     @property

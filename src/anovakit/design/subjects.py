@@ -264,14 +264,12 @@ def _attrition(bound: Bound) -> Message:
     is_observed = ~np.isnan(rows.y[0])
     is_complete = is_observed.all(axis=1)
 
+    counts = np.column_stack([np.ones(len(rows), dtype=bool), is_complete, is_observed])
+    by_group = np.column_stack([np.bincount(group_of_subject, column).astype(int) for column in counts.T])
     groups = []
-    for group, first_member in enumerate(first_of_each(group_of_subject, group_count)):
+    for first_member, own in zip(first_of_each(group_of_subject, group_count), by_group.tolist(), strict=True):
         levels = [label(bound.levels[name][rows.codes[name][first_member]]) for name in between]
-        is_member = group_of_subject == group
-        size = int(is_member.sum())
-        complete_count = int(is_complete[is_member].sum())
-        observed_by_cell = is_observed[is_member].sum(axis=0).tolist()
-        groups.append((", ".join(levels) or "All", size, complete_count, *observed_by_cell))
+        groups.append((", ".join(levels) or "All", *own))
     cells = tuple(", ".join(map(label, cell)) for cell in _within_cells(bound))
     incomplete_ids = tuple(rows.labels[~is_complete])
     return statement("attrition", groups=tuple(groups), cells=cells, ids=incomplete_ids, total=len(rows))

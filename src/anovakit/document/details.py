@@ -14,12 +14,14 @@ from .typesetting import Column, Typesetter, or_else
 
 _SHARES = ("eta2", "eta2_partial", "eta2_generalized", "omega2", "omega2_partial")
 _MANY_GROUPS = 20
+_TOO_MANY_GROUPS = 100  # to list beside those of other terms
 _share3 = partial(share, places=3)
 
 
 def descriptives(setter: Typesetter, result: Result) -> Table:
     # Where the table is cut short, that should cost the long list of blocks and not the treatments.
     parts = sorted(result.descriptives_by_term, key=lambda part: len(part) > _MANY_GROUPS)
+    parts = [part for part in parts if len(part) <= _TOO_MANY_GROUPS] or parts
     records = parts[0] if len(parts) == 1 else Records(stacked([part.columns for part in parts]))
     shown, cut = setter.cut(records, "descriptives")
     # Several terms' groups stand in one table, with a column that names each.

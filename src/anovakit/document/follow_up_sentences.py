@@ -182,11 +182,8 @@ def _at_each_level(follow_up: AtEachLevel, result: Result) -> list[Message]:
             test = message("asked.adjusted_p", **row) if follow_up.is_adjusted else test
             significance = verdict(row["p"] < result.outline.alpha)
             parts.append(message("simple_effects.part", verdict=significance, cell=row["cell"], test=test))
-    sentences = (
-        [message(follow_up.kind, variable=follow_up.variable, term=follow_up.variable.split(":"), parts=parts)]
-        if parts
-        else []
-    )
+    names = {"variable": follow_up.variable, "term": follow_up.variable.split(":")}
+    sentences = [message(follow_up.kind, parts=parts, **names)] if parts else []
     if unknown := [row["cell"] for row in records.rows() if isnan(row["p"])]:
         sentences.append(message("inestimable_at", cells=unknown))
     return sentences

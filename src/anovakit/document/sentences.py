@@ -7,6 +7,7 @@ import numpy as np
 
 from ..analysis.finding import Centres, Curve, Difference, Finding, Point, Ratio, Side, Size, Slope, Test
 from ..analysis.result import Result
+from ..followups.records import Row
 from ..formula.terms import spell
 from ..message import Cell, Message, message
 from .numbers import places_for, share_places
@@ -23,9 +24,8 @@ def test(statistics: Test) -> Message:
 def _size(size: Size) -> Message:
     facts = {**size._asdict(), "name": message(f"size.{size.name}")}
     if size.name == "cohens_w":
-        places = share_places(
-            *(min(abs(limit), 0.99) for limit in ((size.value,) * 2 if isnan(size.low) else (size.low, size.high)))
-        )
+        limits = (size.value, size.value) if isnan(size.low) else (size.low, size.high)
+        places = share_places(*(min(abs(limit), 0.99) for limit in limits))
         return message("size.w" if isnan(size.low) else "size.w.interval", places=places, **facts)
     if size.name in ("d", "dz"):
         return message("size.in_sds", **facts)
@@ -95,12 +95,10 @@ def _direction(finding: Finding, result: Result) -> list[Message]:
         ]
     if isinstance(estimate, Curve):
         return _curve(estimate, finding.significant, result.outline.alpha)
+    if isinstance(estimate, Difference) and result.plan.is_generalised:
+        return _of_events(estimate, finding, result)
     if isinstance(estimate, Difference):
-        return (
-            _of_events(estimate, finding, result)
-            if result.plan.is_generalised
-            else _difference(estimate, finding, result.plan.outcome, scope)
-        )
+        return _difference(estimate, finding, result.plan.outcome, scope)
     return [listed(finding.centres)] if finding.centres else []
 
 
@@ -204,32 +202,19 @@ def about_whole_model(result: Result) -> list[Message]:
     """The fit of a regression, or the share of the clusters in a mixed model."""
     plan = result.plan
     if (mean := result.one_sample) and not plan.is_mixed_model:
-        facts = {"verdict": verdict(mean["p"] < result.outline.alpha), "test": message("test.t", **mean)}
-        return [
-            message(
-                "one_sample",
-                outcome=plan.outcome,
-                places=places_for(mean["se"]),
-                d=mean["mean"] / mean["sd"],
-                **mean,
-                **facts,
-            )
-        ]
+        facts: Row = {"verdict": verdict(mean["p"] < result.outline.alpha), "test": message("test.t", **mean)}
+        facts |= {"outcome": plan.outcome, "places": places_for(mean["se"]), "d": mean["mean"] / mean["sd"]}
+        return [message("one_sample", **mean, **facts)]
     if plan.formula.random and not plan.simplified:
         return [message("overall.clusters", **result.goodness)]
     if plan.is_mixed_model or not plan.reads_as_regression:
         return []
     fit = result.goodness
+    overall = result.overall_test if len(result.findings) > 1 else None  # with one term, that term's test is the same
     if plan.is_generalised:
-        overall = result.overall_test
-        return (
-            [message("overall.generalised", r2=fit["r2"], test=test(overall))]
-            if overall and len(result.findings) > 1
-            else []
-        )
+        return [message("overall.generalised", r2=fit["r2"], test=test(overall))] if overall else []
     statistics = [message("overall.r2", places=share_places(fit["r2"], 1), **fit)]
-    overall = result.overall_test
-    if overall and not isnan(overall.p) and len(result.findings) > 1:  # with one term, that term's test is the same
+    if overall and not isnan(overall.p):
         statistics.append(message("overall.box", test=test(overall)) if overall.correction == "box" else test(overall))
     key = "overall" if result.outline.has_constant else "overall.uncentred"
     return [message(key, percent=100 * fit["r2"], outcome=plan.outcome, statistics=statistics)]

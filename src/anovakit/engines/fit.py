@@ -169,9 +169,9 @@ class Fit(ABC):
         """(k,) the same as the yardstick of d, for which a fit that does not pool looks at the cells themselves."""
         return self.measurement_variance(means)
 
-    def bordered(self) -> Bordered:
-        """The coefficients' covariance, which a fit has if its design can absorb a term and its df be corrected."""
-        raise NotImplementedError
+    def bordered(self) -> Bordered | None:
+        """The coefficients' covariance, where it has that form."""
+        return None
 
     def variance_components(self) -> tuple[Component, ...]:
         """The parts of the error, where the model has more than one. The residual's is last."""

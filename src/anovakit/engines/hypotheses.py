@@ -108,7 +108,8 @@ def _between_models(
     if ss_type == 1:
         larger = design.terms[: max(map(design.terms.index, terms)) + 1]
     else:
-        larger = tuple(term for term in design.terms if term not in _relatives(design, terms))
+        relatives = _relatives(design, terms)
+        larger = tuple(term for term in design.terms if term not in relatives)
     smaller = [term for term in larger if term not in terms]
     model = submodels.of(larger)
     return Nested(model, submodels.of(smaller), within, model if ss_type == 2 else None)

@@ -73,6 +73,11 @@ class PooledFit(Fit):
         with_offset = study.n * cells.shift[:, None] ** 2 + about_zero[:, :1]
         return _SUMMING_NOISE * about_zero + _STORING_NOISE * with_offset
 
+    @property
+    def deviance(self) -> float:
+        """-2 log restricted likelihood of the first outcome, as a mixed model without random terms would have it."""
+        return float(self.df * (np.log(2 * np.pi * self.sigma[0, 0, 0]) + 1))
+
     @cached_property
     def exact(self) -> Array:
         """(m,) whether the model leaves no error at all."""

@@ -61,14 +61,19 @@ class Nested(Hypothesis):
 
     def traces(self, fit: Fit) -> tuple[Array, Array]:
         covariance = fit.bordered()
+        if covariance is None:
+            return super().traces(fit)
         larger = _Side(self._larger, covariance, self.within)
         smaller = _Side(self._smaller, covariance, self.within)
         squares = larger.squares_with(larger) - 2 * larger.squares_with(smaller) + smaller.squares_with(smaller)
         return larger.trace() - smaller.trace(), squares
 
     def noise_along(self, fit: Fit) -> Array:
+        covariance = fit.bordered()
+        if covariance is None:
+            return super().noise_along(fit)
         effect = (self._effect(fit) @ self.within)[:, None]
-        along = (fit.bordered().weighted(effect) * effect).sum((1, 2, 3))
+        along = (covariance.weighted(effect) * effect).sum((1, 2, 3))
         return quotient(along, self.squares(fit) * self.traces(fit)[0])
 
 

@@ -1,8 +1,7 @@
 """Look up the factors, covariates and levels that a follow-up names."""
 
 import re
-
-import numpy as np
+from collections.abc import Hashable, Iterable
 
 from ..aliases import Label, Names
 from ..design.bind import names_of
@@ -42,19 +41,26 @@ def term_named(plan: Plan, name: str) -> Term:
     raise unknown("term", name, map(spell, plan.terms))
 
 
-def level_code(study: Study, factor: str, level: Label) -> int:
-    """A level given as its value or as it is printed."""
+def level_codes(study: Study, factor: str, given: Iterable[Label]) -> list[int]:
+    """Of levels that are given as their values or as they are printed."""
     levels = study.levels[factor]
-    if not isinstance(level, str) and np.ndim(level) == 0:  # type: ignore[arg-type]
-        for code, known in enumerate(levels):
-            if not isinstance(known, str) and known == level:
-                return code
-    printed = [label(known) for known in levels]
-    if isinstance(level, str) and level not in printed and _DECIMAL.fullmatch(level):
-        level = float(level)  # 1.0, as a file or the command line spells the level 1
-    if tidy(label(level)) not in printed:
-        raise unknown(f"level of `{factor}` called", label(level), printed)
-    return printed.index(tidy(label(level)))
+    by_value = {known: code for code, known in enumerate(levels) if not isinstance(known, str)}
+    by_text = {label(known): code for code, known in enumerate(levels)}
+
+    def code_of(level: Label) -> int:
+        if isinstance(level, Hashable) and level in by_value:
+            return by_value[level]
+        if isinstance(level, str) and level not in by_text and _DECIMAL.fullmatch(level):
+            level = float(level)  # 1.0, as a file or the command line spells the level 1
+        if tidy(label(level)) not in by_text:
+            raise unknown(f"level of `{factor}` called", label(level), by_text)
+        return by_text[tidy(label(level))]
+
+    return [*map(code_of, given)]
+
+
+def level_code(study: Study, factor: str, level: Label) -> int:
+    return level_codes(study, factor, [level])[0]
 
 
 def cell_codes(study: Study, factors: tuple[str, ...], cell: Label) -> tuple[int, ...]:

@@ -20,7 +20,7 @@ from ..formula.inverse import Transform
 from ..io.columns import as_numbers, pick
 from ..methods.method import Method
 from .grid import Grid
-from .lookup import level_code
+from .lookup import level_codes
 from .multiplicity import USUAL, Family, Question, finite, inferred
 from .records import Records, stacked
 
@@ -110,7 +110,7 @@ def _codes_of(study: Study, frame: pd.DataFrame) -> tuple[Array, Array]:
     is_complete = np.ones(len(frame), dtype=bool)
     for position, name in enumerate(study.plan.factors):
         given, levels = pd.factorize(pick(frame, name))
-        own_codes = [level_code(study, name, level) for level in levels]
+        own_codes = level_codes(study, name, levels)
         codes[:, position] = np.array([*own_codes, 0])[given]  # a missing level is -1, and picks the stand-in 0
         is_complete &= given >= 0
     return codes, is_complete

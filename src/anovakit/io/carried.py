@@ -19,6 +19,7 @@ def carry(frame: pd.DataFrame, notes: list[Message]) -> pd.DataFrame:
 
 def carried_notes(frame: pd.DataFrame, columns: set[str] | None = None) -> list[Message]:
     """The notes that came with a table, less those about columns that are not among `columns`."""
+    # A table that was stored in Parquet may have notes without the last entry.
     notes = [Message(key, facts, urgent=any(urgent)) for key, facts, *urgent in frame.attrs.get(_NOTES, ())]
     if columns is None:
         return notes

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..aliases import Array
 from ..design.study import Study
-from ..engines import exact_counts
 from ..engines.distributions import f_critical, f_tail
+from ..engines.exact_counts import ExactP, fisher, multinomial
 from ..engines.fit import Fit, FRatio, Hypothesis
 from ..engines.links import Link
 from ..engines.model import Model
@@ -166,20 +166,29 @@ class Exact(Generalised):
     def _fit(self, model: Model) -> Fit:
         return Generalised().fit(model)
 
-    def _table(self, model: Model) -> tuple[Array, Array, bool]:
+    def _table(self, model: Model) -> tuple[Array, Array]:
+        """Each group's events, and its trials or exposure."""
         _, rates, sizes = self.generalised_fit(model).data
-        return (rates * sizes).round(), sizes, model.plan.family == "binomial"
+        return (rates * sizes).round().astype(int), sizes
+
+    def _exact_p(self, model: Model) -> ExactP:
+        if Exact not in model.tests:
+            counts, sizes = self._table(model)
+            is_binomial = model.plan.family == "binomial"
+            table = np.array([counts, sizes.astype(int) - counts])
+            model.tests[Exact] = fisher(table) if is_binomial else multinomial(counts, sizes)
+        return cast(ExactP, model.tests[Exact])
 
     def _test(self, model: Model, hypothesis: Hypothesis) -> Tests:
-        return super()._test(model, hypothesis)._replace(p=np.array([exact_counts.exact_p(*self._table(model))]))
+        return super()._test(model, hypothesis)._replace(p=np.array([self._exact_p(model).p]))
 
     def test_kind(self, model: Model) -> str:
-        return "chi2.exact" if exact_counts.is_counted(*self._table(model)) else "chi2.permuted"
+        return "chi2.exact" if self._exact_p(model).is_counted else "chi2.permuted"
 
     def r_code(self, script: RScript, follow_ups: Sequence[RFollowUp]) -> Iterator[str]:
         yield from super().r_code(script, follow_ups)
-        counts, sizes, is_binomial = self._table(script.model)
-        if is_binomial:
+        counts, sizes = self._table(script.model)
+        if script.model.plan.family == "binomial":
             table = f"cbind({vector(counts.tolist())}, {vector((sizes - counts).tolist())})"
             yield f"print(fisher.test({table}, workspace = 2e7))"
         else:

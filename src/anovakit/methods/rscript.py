@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .method import Tests
 
 _WIDTH = 100
+MOST_WRITTEN_DF = 100  # of a hypothesis, whose weights a script holds as numbers
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _KEYWORDS = ("if", "else", "repeat", "while", "function", "for", "in", "next", "break")
 _CONSTANTS = ("TRUE", "FALSE", "NULL", "Inf", "NaN", "NA")
@@ -212,6 +213,9 @@ class RScript:
         has_covariate = asked.kind == "slopes" or not set(asked.by) <= set(self._plan.factors)
         return asked.kind in ("pairs", "trend", "slopes") and not (has_covariate and self._plan.repeated)
 
+    def too_large(self, term: Term) -> str:
+        return f"# Not printed: the robust test of {self.term(term)}, whose weights are too many to write out."
+
     def left_out(self, follow_ups: Sequence[RFollowUp], why: str) -> Iterator[str]:
         for asked in follow_ups:
             yield f"# Not printed: the {asked.kind.replace('_', ' ')} of {string(asked.variable)}, since {why}."
@@ -255,6 +259,8 @@ class RScript:
             hypothesis = model.hypotheses[term]
             if test.correction[0] == "box":
                 yield f"# {self.term(term)} has Box's approximation in the report, which clubSandwich lacks."
+            elif hypothesis.df > MOST_WRITTEN_DF:
+                yield self.too_large(term)
             elif hypothesis.df:
                 weights = np.kron(hypothesis.between @ x.T, hypothesis.within @ cells.basis.T)
                 yield f"print({string(spell(term))})"

@@ -20,7 +20,7 @@ from ..numerics import nan_where_undefined, quotient
 from .classical import Classical
 from .method import Method, Obstacle, Tests
 from .robust import Robust, RobustFit
-from .rscript import RFollowUp, RScript, matrix, string, vector
+from .rscript import MOST_WRITTEN_DF, RFollowUp, RScript, matrix, string, vector
 
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
@@ -232,7 +232,9 @@ class Welch(Robust):
         else:
             yield _R_WELCH_JAMES
             for term, hypothesis in model.hypotheses.items():
-                if hypothesis.df:
+                if hypothesis.df > MOST_WRITTEN_DF:
+                    yield script.too_large(term)
+                elif hypothesis.df:
                     between = matrix((model.design.basis @ hypothesis.between.T).T * model.design.weight)
                     within = matrix(hypothesis.within @ cells.basis.T)
                     yield f"print({string(spell(term))})"
