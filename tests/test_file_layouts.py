@@ -225,13 +225,21 @@ def table_or_refusal(text):
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)
-@given(text=csv_texts())
+@given(text=csv_texts(), rows_a_level=st.sampled_from([1, 10]))
 @mock.patch.object(layout, "HEAD_ROWS", 8)
-def test_a_long_file_reads_as_a_short_one(text):
+def test_a_long_file_reads_as_a_short_one(text, rows_a_level):
     short = table_or_refusal(text)
-    with mock.patch.object(delimited, "SHORT_ROWS", 8):
+    with mock.patch.multiple(delimited, SHORT_ROWS=8, _ROWS_A_LEVEL=rows_a_level):
         long = table_or_refusal(text)
     if isinstance(short, str):
         assert short == long
     else:
         pd.testing.assert_frame_equal(short, long)
+
+
+def test_values_that_repeat_in_a_long_file_keep_their_spelling():
+    rows = "007,1.1,TRUE,1,2.5\n012,1.10,FALSE,5,\n" * delimited.SHORT_ROWS
+    table = ak.read(io.StringIO(f"id,item,passed,rating,dose\n{rows}"))
+    expected = {"id": ["007", "012"], "item": ["1.1", "1.10"], "passed": ["TRUE", "FALSE"], "rating": [1, 5]}
+    assert table.drop(columns="dose").tail(2).to_dict("list") == expected
+    assert table["dose"].agg(["count", "max"]).tolist() == [delimited.SHORT_ROWS, 2.5]

@@ -22,6 +22,7 @@ _BLOCK = 1 << 18  # characters
 _LONG_TEXT = 40  # characters, which no id or date has
 _ROWS_A_LEVEL = 10  # at least, in a column that is parsed as a category
 _UNIT_SEPARATOR = "\x1f"  # stands in for a separator beyond ASCII, which pandas' C parser does not take
+_WORD = "\ue002"  # which no file holds
 _STUB = 3  # leading columns, in which a summary row has its label
 
 
@@ -78,11 +79,11 @@ def _padded(records: list[list[str]]) -> Array:
 
 
 class _Stream:
-    """What pandas reads from. A first line of empty fields makes it expect that many in every row."""
+    """What pandas reads from: two lines of ours, and then the file's."""
 
-    def __init__(self, blocks: Iterable[str], first_line: str) -> None:
+    def __init__(self, blocks: Iterable[str], own_lines: str) -> None:
         self._blocks = iter(blocks)
-        self._pending = first_line
+        self._pending = own_lines
         self.lines = 0
 
     def read(self, size: int = -1) -> str:
@@ -128,11 +129,15 @@ def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: i
     width = max(kinds) + 1
     sep = dialect.sep if dialect.sep.isascii() else _UNIT_SEPARATOR
     blocks = (block.replace(dialect.sep, sep) for block in _blocks(text, dialect))
-    stream = _Stream(blocks, sep.join(map(str, range(width))) + "\n")
+    # The names make pandas expect that many fields in every row. The words keep a category's cells as they are
+    # written, which from pandas 3.1 on would become numbers or booleans, so that 007 is 7.
+    names = sep.join(map(str, range(width)))
+    words = sep.join(_WORD if kinds.get(position) == "category" else "" for position in range(width))
+    stream = _Stream(blocks, f"{names}\n{words}\n")
     table = pd.read_csv(
         stream,  # type: ignore[call-overload, unused-ignore]
         sep=sep,
-        skiprows=range(1, first_row + 1),
+        skiprows=range(2, first_row + 2),
         usecols=list(kinds),
         index_col=False,
         dtype={str(position): kind for position, kind in kinds.items()},
@@ -140,7 +145,7 @@ def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: i
         na_values={str(position): MISSING_NUMBERS for position, kind in kinds.items() if kind == "float64"},
         skip_blank_lines=False,
         skipinitialspace=True,
-    )
+    ).iloc[1:]
     columns: dict[int, Cells] = {}
     for position, kind in kinds.items():
         column = table[str(position)]
@@ -151,7 +156,7 @@ def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: i
                 codes, values = column.cat.codes.to_numpy(), column.cat.categories
             else:
                 codes, values = pd.factorize(column.to_numpy())
-            written = [value.replace(sep, dialect.sep) for value in values.tolist()]
+            written = ["" if value == _WORD else value.replace(sep, dialect.sep) for value in values.tolist()]
             columns[position] = Distinct.of(np.array([*written, ""], dtype=object), codes)
     return columns, stream.lines == first_row + len(table)
 
