@@ -225,11 +225,11 @@ def table_or_refusal(text):
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)
-@given(text=csv_texts(), rows_a_level=st.sampled_from([1, 10]))
+@given(text=csv_texts(), few_values=st.sampled_from([0, 50]))
 @mock.patch.object(layout, "HEAD_ROWS", 8)
-def test_a_long_file_reads_as_a_short_one(text, rows_a_level):
+def test_a_long_file_reads_as_a_short_one(text, few_values):
     short = table_or_refusal(text)
-    with mock.patch.multiple(delimited, SHORT_ROWS=8, _ROWS_A_LEVEL=rows_a_level):
+    with mock.patch.multiple(delimited, SHORT_ROWS=8, _FEW_VALUES=few_values):
         long = table_or_refusal(text)
     if isinstance(short, str):
         assert short == long

@@ -110,7 +110,7 @@ def repeating_ids(frame: pd.DataFrame, plan: Plan, predictors: dict[str, Array])
         if len(counts) < _FEWEST_NAMED_IDS or counts.max() == 1:
             continue
         is_measurement = distinct.dtype.kind == "f" and (distinct != np.round(distinct)).any()
-        signs = 0 if is_measurement else _signs_of_subjects(ids, counts, predictors)
+        signs = 0 if is_measurement or is_named_like_id else _signs_of_subjects(ids, counts, predictors)
         if signs == 1 and _has_unused_visits(frame, ids, counts):
             signs = _signs_of_subjects(ids, counts, {**predictors, "": _turns(ids)})
         if is_named_like_id or signs == 2:
@@ -142,7 +142,9 @@ def _signs_of_subjects(ids: Array, counts: Array, predictors: dict[str, Array]) 
     for values in predictors.values():
         codes = pd.factorize(values)[0] + 1  # from 1, with 0 for a missing value
         level_count = codes.max()
-        pair_count = len(np.unique(ids * (level_count + 1) + codes))  # distinct pairs of id and value
+        if level_count > max(len(counts), counts.max()):
+            continue
+        pair_count = len(pd.unique(ids * (level_count + 1) + codes))  # distinct pairs of id and value
         if pair_count == len(counts) > level_count:
             has_group = True
         if pair_count == len(ids) and level_count <= counts.max():

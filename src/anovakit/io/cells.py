@@ -14,6 +14,7 @@ QUOTED_NA = "\ue000"  # stands for a quoted "NA", which R writes for a label and
 
 _PLAIN_NUMBERS = re.compile(r"(?:(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?)?|NA|)\n)*+")
 _PROVEN_POINT = re.compile(r"\.(?:[0-9]{1,2}|[0-9]{4,})[\ne]|(?<![0-9])0\.")  # unlike that of 1.024
+_SPACES = " \t\r\xa0\u3000"
 _CARRIAGE_RETURN = "_x000D_"  # as Excel writes it
 
 
@@ -27,8 +28,8 @@ class Distinct:
     @classmethod
     def of(cls, values: Array, codes: Array) -> "Distinct":
         tidied = [
-            cell.replace(_CARRIAGE_RETURN, "").strip(" \t\r\xa0\u3000") if isinstance(cell, str) else cell
-            for cell in values
+            cell.replace(_CARRIAGE_RETURN, "").strip(_SPACES) if isinstance(cell, str) else cell
+            for cell in values.tolist()
         ]
         merged, distinct = pd.factorize(np.array(tidied, dtype=object))
         return cls(distinct, merged.astype(np.int32).take(codes))
@@ -70,7 +71,15 @@ def cells_of(cells: Array) -> Cells:
     if numbers is not None:
         return numbers
     codes, values = pd.factorize(cells)
-    return Distinct.of(values, codes)
+    return Distinct(values, codes) if _are_tidy(values) else Distinct.of(values, codes)
+
+
+def _are_tidy(values: Array) -> bool:
+    """Ids seldom hold a space, and there may be too many of them to go through one by one."""
+    if pd.api.types.infer_dtype(values) != "string":
+        return False
+    text = "".join(values.tolist())
+    return not any(mark in text for mark in (*_SPACES, _CARRIAGE_RETURN))
 
 
 def is_empty(cells: Cells) -> Array:

@@ -20,7 +20,9 @@ from .spelling import MISSING_NUMBERS
 SHORT_ROWS = 1_000
 _BLOCK = 1 << 18  # characters
 _LONG_TEXT = 40  # characters, which no id or date has
-_ROWS_A_LEVEL = 10  # at least, in a column that is parsed as a category
+# A column is one of ids where its first rows hold many values, and nearly twice as many as half of those rows do.
+_FEW_VALUES = 50
+_NEARLY_TWICE = 1.8
 _UNIT_SEPARATOR = "\x1f"  # stands in for a separator beyond ASCII, which pandas' C parser does not take
 _WORD = "\ue002"  # which no file holds
 _STUB = 3  # leading columns, in which a summary row has its label
@@ -106,13 +108,8 @@ def _long_columns(
     needed = layout.positions_of(wanted)
     kinds: dict[int, str] = {}
     for position, cells in enumerate(head.T):
-        is_measurement = len(set(cells)) > len(cells) / 2 and "." in "".join(cells) and plain_numbers(cells) is not None
-        is_spare = needed is not None and position not in needed
-        is_remark = is_spare and len("".join(cells)) > _LONG_TEXT * len(cells)
-        if not (is_remark or (is_spare and is_measurement and position >= _STUB)):
-            # pandas codes a category without making a string for each row, but it sorts the distinct ones.
-            repeats = len(set(cells)) <= len(cells) / _ROWS_A_LEVEL
-            kinds[position] = "float64" if is_measurement else "category" if repeats else "object"
+        if kind := _kind(cells, position, is_spare=needed is not None and position not in needed):
+            kinds[position] = kind
     kinds[grid.shape[1]] = "category"  # one to spare, so that a row with a field too many is seen
     try:
         columns, is_line_by_line = _parsed(text, dialect, kinds, layout.first_row)
@@ -122,6 +119,22 @@ def _long_columns(
     if not is_line_by_line and len(kinds) <= grid.shape[1]:  # a column that was left out may have swallowed rows
         columns, _ = _parsed(text, dialect, dict.fromkeys(range(grid.shape[1] + 1), "object"), layout.first_row)
     return columns
+
+
+def _kind(head: Array, position: int, is_spare: bool) -> str | None:
+    """The dtype for a column that starts with these cells; None if it need not be parsed at all."""
+    text = "".join(head)
+    distinct = len(set(head))
+    if is_spare and len(text) > _LONG_TEXT * len(head):
+        return None
+    if distinct > len(head) / 2 and plain_numbers(head) is not None:
+        if "." in text:
+            return None if is_spare and position >= _STUB else "float64"
+        if is_spare:  # a later cell may be an id such as 007, which matters only in a column that is used
+            return "float64"
+    # pandas codes a category without making a string for each row, but it sorts the distinct ones.
+    keeps_growing = distinct > max(_FEW_VALUES, _NEARLY_TWICE * len(set(head[: len(head) // 2])))
+    return "object" if keeps_growing else "category"
 
 
 def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: int) -> tuple[dict[int, Cells], bool]:
@@ -134,6 +147,10 @@ def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: i
     names = sep.join(map(str, range(width)))
     words = sep.join(_WORD if kinds.get(position) == "category" else "" for position in range(width))
     stream = _Stream(blocks, f"{names}\n{words}\n")
+
+    def as_written(cells: Array) -> Array:
+        return cells if sep == dialect.sep else np.array([cell.replace(sep, dialect.sep) for cell in cells], object)
+
     table = pd.read_csv(
         stream,  # type: ignore[call-overload, unused-ignore]
         sep=sep,
@@ -151,20 +168,20 @@ def _parsed(text: IO[str], dialect: Dialect, kinds: dict[int, str], first_row: i
         column = table[str(position)]
         if kind == "float64":
             columns[position] = column.to_numpy()
-        else:  # a code of -1, for a field that is not there, picks the empty cell
-            if kind == "category":
-                codes, values = column.cat.codes.to_numpy(), column.cat.categories
-            else:
-                codes, values = pd.factorize(column.to_numpy())
-            written = ["" if value == _WORD else value.replace(sep, dialect.sep) for value in values.tolist()]
-            columns[position] = Distinct.of(np.array([*written, ""], dtype=object), codes)
+        elif kind == "category":  # a code of -1, for a field that is not there, picks the empty cell
+            values = np.append(column.cat.categories.to_numpy(object), "")
+            columns[position] = Distinct.of(
+                as_written(np.where(values == _WORD, "", values)), column.cat.codes.to_numpy()
+            )
+        else:
+            columns[position] = cells_of(as_written(column.to_numpy(na_value="")))
     return columns, stream.lines == first_row + len(table)
 
 
 def _refuse_swallowed_rows(columns: dict[int, Cells], layout: Layout, width: int, dialect: Dialect, name: str) -> None:
     """Two stray quotation marks, as for inches or ditto, make one value of all the rows between them."""
     for position, cells in columns.items():
-        if not isinstance(cells, Distinct):
+        if not isinstance(cells, Distinct) or "\n" not in "".join(cells.values.tolist()):
             continue
         for code, cell in enumerate(cells.values):
             if dialect.sep in cell and _holds_rows(cell, position, width, dialect.sep):

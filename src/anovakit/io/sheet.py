@@ -145,17 +145,22 @@ def _proven_marks(head: Array) -> set[DecimalMark]:
 
 def _labels(cells: Distinct, name: str) -> tuple[pd.api.extensions.ExtensionArray, list[Message]]:
     """A column of labels or dates with NaN for what is missing, and a note if NA or an error was taken for missing."""
-    values = [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells.values]
-    # Among measurements an error is refused later, rather than lost.
-    is_measurement = sum(isinstance(cell, float) for cell in cells.values) > len(values) / 2
-    missing = _MISSING_LABELS[:2] if is_measurement else _MISSING_LABELS
-    notes = [  # NA may have meant North America
-        message("na_label" if cell == "NA" else "error_label", name=name, label=cell, count=int(count))
-        for cell, count in zip(values, cells.counts, strict=True)
-        if count and cell in missing
-    ]
-    cleaned = [np.nan if cell == "" or cell in missing else "NA" if cell == QUOTED_NA else cell for cell in values]
-    distinct = pd.Series(cleaned, dtype=object)
-    if all(isinstance(cell, date) for cell in distinct.dropna()) and distinct.notna().any():
+    distinct = pd.Series(cells.values, dtype=object, copy=True)
+    missing: tuple[str, ...] = _MISSING_LABELS
+    is_text = pd.api.types.infer_dtype(distinct) == "string"
+    if not is_text:
+        is_number = [isinstance(cell, float) for cell in distinct]
+        whole = [int(cell) if cell.is_integer() else cell for cell in distinct[is_number]]
+        distinct[is_number] = np.array(whole, dtype=object)
+        if sum(is_number) > len(distinct) / 2:  # among measurements an error is refused later, rather than lost
+            missing = _MISSING_LABELS[:2]
+    notes = []
+    for code in np.flatnonzero(distinct.isin([*missing, "", QUOTED_NA])):
+        cell = distinct[code]
+        if cell in missing and cells.counts[code]:  # NA may have meant North America
+            key = "na_label" if cell == "NA" else "error_label"
+            notes.append(message(key, name=name, label=cell, count=int(cells.counts[code])))
+        distinct[code] = "NA" if cell == QUOTED_NA else np.nan
+    if not is_text and distinct.notna().any() and all(isinstance(cell, date) for cell in distinct.dropna()):
         distinct = pd.to_datetime(distinct)
     return distinct.infer_objects().array.take(cells.codes), notes

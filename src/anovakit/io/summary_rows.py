@@ -44,7 +44,7 @@ def _by_label(columns: list[Cells], rows: pd.Index) -> Iterator[tuple[int, str]]
     foot = np.arange(max(0, len(rows) - _FOOT_ROWS), len(rows))
     # A lone cell is a footnote, which drops out as incomplete.
     foot = foot[~np.logical_and.reduce([is_empty(cells.take(foot)) for cells in others[:_MOST_COLUMNS]])]
-    if isinstance(first, Distinct):
+    if isinstance(first, Distinct) and any(map(_names_a_summary, first.values[first.codes[foot]])):
         suspects = _summary_labels(pd.Series(first.counts, first.values).loc[lambda counts: counts > 0])
         labels = zip(foot, first.values[first.codes[foot]], strict=True)
         yield from ((row, f"is labelled {text!r}") for row, text in labels if text in suspects)
@@ -68,7 +68,9 @@ def _by_arithmetic(cells: Mapping[int, Cells], numbers: Mapping[int, Array]) -> 
             while end - 1 in found:
                 end -= 1
             start = start if end < row else max((other + 1 for other in found), default=0)
-            spans = [np.arange(start, end), np.setdiff1d(np.arange(end), found)][: 1 + bool(start)]
+            spans = [np.arange(start, end)]
+            if start:
+                spans.append(np.delete(np.arange(end), [other for other in found if other < end]))
             if name := next(filter(None, (_statistic(columns, span, row, fewest_matches) for span in spans)), None):
                 found.append(row)
                 yield row, f"holds {name} of the rows above it"
@@ -113,9 +115,13 @@ def _statistic(columns: list[Array], span: Array, row: int, fewest_matches: int)
     return next((name for name, count in matches.items() if count >= enough), None)
 
 
+def _names_a_summary(cell: object) -> bool:
+    return isinstance(cell, str) and _SUMMARY_LABEL.fullmatch(cell) is not None
+
+
 def _summary_labels(counts: pd.Series) -> list[str]:
     """Given how often each label occurs, those that name a summary and are not used like the others."""
-    words = [text for text in counts.index if isinstance(text, str) and _SUMMARY_LABEL.fullmatch(text)]
+    words = [text for text in counts.index if _names_a_summary(text)]
     if not words or len(words) == len(counts):
         return []
     others = counts.drop(words)

@@ -66,6 +66,7 @@ class ClusteredFit(RobustFit):
     information: Array  # (clusters, rank, rank) S
     adjustment: Array  # (clusters, rank, rank) A
     scores: Array  # (clusters, rank) A u
+    largest_information: float  # the largest eigenvalue of any S
 
     def covariance(self, functions: Array) -> Array:
         loadings = self.scores @ (functions[..., 0] @ self.root).T
@@ -77,12 +78,17 @@ class ClusteredFit(RobustFit):
         variance = np.square(self.scores @ contrasts.T).sum(0)
         return variance[None], np.array([[self._df_of_trace(contrast[None]) for contrast in contrasts]])
 
+    def _score_covariances(self, contrasts: Array) -> tuple[Array, Array, Array]:
+        """Each cluster's T, T'T and P_ii, where two clusters' scores have the covariance P_ij = -T_i' T_j."""
+        clusters, rank, _ = self.adjustment.shape
+        adjusted = (self.adjustment.reshape(-1, rank) @ contrasts.T).reshape(clusters, rank, -1)
+        shared = self.information @ adjusted
+        lost = shared.mT @ shared
+        return shared, lost, adjusted.mT @ shared - lost
+
     def _moments(self, contrasts: Array) -> tuple[Array, float, float]:
         """E[V] of the contrasts; and of the covariances P_ij of their scores, the sums of tr(P P) and of tr(P)^2."""
-        adjusted = self.adjustment @ contrasts.T  # (clusters, rank, q)
-        shared = self.information @ adjusted  # T, with P_ij = D_i - T_i' T_j if i = j, and else -T_i' T_j
-        lost = shared.mT @ shared
-        own = adjusted.mT @ shared - lost
+        shared, lost, own = self._score_covariances(contrasts)
         flat = shared.reshape(len(shared), -1)
         # Sum over all pairs along whichever axis is shorter.
         if len(flat) <= flat.shape[1]:
@@ -97,11 +103,8 @@ class ClusteredFit(RobustFit):
 
     def _df_of_trace(self, contrasts: Array) -> float:
         """Satterthwaite's, for the sum of the contrasts' variances."""
-        adjusted = self.adjustment @ contrasts.T
-        shared = self.information @ adjusted
-        lost = shared.mT @ shared
-        own = adjusted.mT @ shared - lost
-        between_clusters = np.square((shared @ shared.mT).sum(0)).sum() - np.square(lost).sum()
+        shared, lost, own = self._score_covariances(contrasts)
+        between_clusters = np.square(np.tensordot(shared, shared, ((0, 2), (0, 2)))).sum() - np.square(lost).sum()
         return float(trace(own).sum() ** 2 / (np.square(own).sum() + between_clusters))
 
     def _balanced(self, hypothesis: Hypothesis) -> Hypothesis:
@@ -147,7 +150,7 @@ class ClusteredMixed(Robust):
             return for_every_outcome(model, message("obstacle.many_columns"), "has too many clusters and model columns")
         fit = self.robust_fit(model)
         assert isinstance(fit, ClusteredFit)
-        if np.linalg.eigvalsh(fit.information).max() > 1 - _FITTED_EXACTLY:
+        if fit.largest_information > 1 - _FITTED_EXACTLY:
             complaint = "has an effect that rests on a single cluster"
             return for_every_outcome(model, message("obstacle.single_cluster"), complaint)
         return None
@@ -162,7 +165,9 @@ class ClusteredMixed(Robust):
         eigenvalues, vectors = np.linalg.eigh(information)
         adjustment = vectors / np.sqrt((1 - eigenvalues).clip(_FITTED_EXACTLY))[:, None] @ vectors.mT
         scores = (adjustment @ sums[..., -1:])[..., 0]
-        return ClusteredFit(model.design, mixed.coefficients, mixed, root, information, adjustment, scores)
+        return ClusteredFit(
+            model.design, mixed.coefficients, mixed, root, information, adjustment, scores, eigenvalues.max()
+        )
 
     def error_df(self, model: Model, hypothesis: Hypothesis) -> float:
         return Mixed().error_df(model, hypothesis)
