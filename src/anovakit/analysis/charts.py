@@ -25,6 +25,7 @@ from .finding import Point
 Kind: TypeAlias = Literal["points", "bar", "box", "violin"]
 Summary: TypeAlias = Literal["means", "model_se", "se", "sd", "within", "lines", "medians"] | None
 
+_OF_THE_MODEL = ("means", "model_se", "lines")
 MOST_POINTS = 3_000
 _POINTS_ON_A_LINE = 80
 
@@ -57,6 +58,7 @@ class Chart:
     kind: Kind
     summary: Summary  # what the centres and their bars are
     is_sampled: bool
+    holds_others: bool  # covariates that it does not show, at their means
     marks: Marks | None
     panels: list[Panel]
 
@@ -182,6 +184,7 @@ def chart(
         kind=kind,
         summary=summary,
         is_sampled=with_data and study.has_rows and study.bound.rows.y.size > MOST_POINTS,
+        holds_others=summary in _OF_THE_MODEL and bool(study.covariates.means.keys() - {roles.x, *roles.points[0]}),
         marks=marks(model, method, roles, marking) if marking else None,
         panels=panels,
     )

@@ -61,6 +61,10 @@ def _of_least_squares(model: Model) -> dict[str, float]:
     }
     if model.plan.repeated:
         return measures
+    groups = model.design.basis.groups
+    if 0 < groups < model.design.rank:
+        explained = np.square(model.pooled.coefficients.values[0, groups:]).sum()
+        measures["r2_within"] = explained / (explained + error_ss)
     deviance = n * (np.log(2 * np.pi * error_ss / n) + 1)
     return measures | _criteria(deviance, model.design.rank + 1, n)  # as in R, the error variance counts
 

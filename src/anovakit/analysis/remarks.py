@@ -51,9 +51,13 @@ def about_model(model: Model, method: Method) -> Iterator[Message]:
         inflation = vif(model, in_brief=True)
         collinear = inflation.take(inflation["vif_per_df"] > _COLLINEAR)
         if len(collinear) > 1:
-            yield message("collinear", terms=list(collinear["term"]), most=collinear["vif_per_df"].max())
+            absorbed = [spell(model.design.coding.absorbed)] if model.design.absorbed else []  # which the VIFs count
+            yield message("collinear", terms=[*collinear["term"], *absorbed], most=collinear["vif_per_df"].max())
     if singular := [part.group for part in method.fit(model).variance_components() if part.singular]:
         yield alert("boundary", groups=singular)
+    for name, parents in model.design.coding.parents.items():
+        if len(plan.terms) > 1 and not plan.is_mixed_model:  # its rows then count as the replicates of its parents
+            yield statement("nested", inner=name, parents=parents, group=spell((*parents, name)))
     if not plan.formula.intercept:
         yield message("no_intercept")
     points = [point for term in plan.terms if (point := held(model, term))]

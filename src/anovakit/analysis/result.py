@@ -84,7 +84,7 @@ class Result:
     def checks(self) -> list[Check]:
         checks = [check for kind in self.decision.checks for check in kind]
         if self.method.has_sums_of_squares:
-            checks += structure(self.model)
+            checks += structure(self.model, are_independent=self.method != self.decision.candidates.serial)
         elif self.plan.formula.random and not self.plan.simplified:
             checks += (self._widening or widen(self.model, add=False)).checks
         untestable = not_run("independence", "design", 1, "untestable")

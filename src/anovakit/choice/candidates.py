@@ -13,6 +13,7 @@ from ..methods.classical import Classical
 from ..methods.clustered import Clustered, ClusteredMixed
 from ..methods.method import Method
 from ..methods.mixed import Mixed
+from ..methods.panel import Panel
 from ..methods.permutation import Permutation
 from ..methods.ranks import Friedman, Kruskal
 from ..methods.registry import METHODS
@@ -25,6 +26,7 @@ _WELCH = Welch(rules.too_few_for_welch, by_name=False)
 _BOXED = Welch(by_name=False, always_box=True)
 _SANDWICH = Sandwich(rules.too_few_for_sandwich, by_name=False, small_sample=True)
 _CLUSTERED = Clustered(rules.too_few_for_sandwich, by_name=False)
+_PANEL = Panel(rules.too_few_for_sandwich, by_name=False)
 _CLUSTERED_MIXED = ClusteredMixed(rules.too_few_for_sandwich, by_name=False)
 
 
@@ -49,7 +51,7 @@ def candidates(model: Model) -> Candidates:
     options = Candidates(
         _classical(model),
         ranks=next((method for method in (Kruskal(), Friedman()) if method.suits(study)), None),
-        serial=Autoregressive() if model.timeline else None,
+        serial=_serial(model),
         permutation=Permutation() if Permutation().suits(study) else None,
     )
     if _WELCH.suits(study):
@@ -58,6 +60,14 @@ def candidates(model: Model) -> Candidates:
     if plan.coded_terms:
         return options._replace(robust=_CLUSTERED if plan.repeated else _SANDWICH)
     return options
+
+
+def _serial(model: Model) -> Method | None:
+    if model.timeline is None:
+        return None
+    unit = model.timeline.unit
+    has_many_units = unit is not None and rules.can_cluster(len(model.study.levels[unit]))
+    return _PANEL if has_many_units and not _PANEL.obstacle(model) else Autoregressive()
 
 
 def groups_of_clusters(model: Model) -> Term:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import special
-from statsmodels.stats.stattools import durbin_watson
 
 from ..aliases import Array
 from ..design.assemble import assemble
+from ..design.grouped import Grouped
 from ..engines.model import Model
+from ..engines.serial import neighbours, rows_in_time
 from ..errors import AnovakitError
 from ..formula.terms import RandomTerm
 from ..methods.mixed import Mixed
@@ -28,10 +29,10 @@ def autocorrelation(model: Model) -> list[Check]:
     """Durbin and Watson's test against positive autocorrelation."""
     if model.timeline is None:
         return []
-    name, order, follows = model.timeline
+    name, order, follows, _ = model.timeline
     if why := why_no_residuals(model):
         return [not_run("durbin_watson", (name,), model.outcomes, why)]
-    x = model.design.dense()[order]
+    x = rows_in_time(model.design, model.timeline)
     errors = model.pooled.errors[:, order, 0]
     statistic, p = _durbin_watson(x, errors, follows)
 
@@ -40,30 +41,25 @@ def autocorrelation(model: Model) -> list[Check]:
     if name in model.study.covariates.means and (p < LEVEL).any():
         times = model.study.bound.rows.numbers[name][order]
         curve = np.polynomial.legendre.legvander(2 * (times - times.min()) / np.ptp(times) - 1, _CURVE_DEGREE)
-        directions, lengths, _ = np.linalg.svd(np.hstack([x, curve]), full_matrices=False)
-        wider = directions[:, lengths > 1e-8 * lengths[0]]
-        left = errors - errors @ wider @ wider.T
+        directions, lengths, _ = np.linalg.svd(np.hstack([x.dense, x.without_groups(curve)]), full_matrices=False)
+        wider = replace(x, dense=directions[:, lengths > 1e-8 * lengths[0]])
+        left = errors - (wider @ wider.project(errors.T)).T
         is_mostly_curve = np.square(left).sum(1) < np.square(errors).sum(1) / 2
         explained = is_mostly_curve & ~(_durbin_watson(wider, left, follows)[1] < LEVEL)
     return [Check("durbin_watson", (name,), statistic, p, explained=explained)]
 
 
 @nan_where_undefined
-def _durbin_watson(x: Array, errors: Array, follows: Array) -> tuple[Array, Array]:
+def _durbin_watson(x: Grouped, errors: Array, follows: Array) -> tuple[Array, Array]:
     """d = e'Ae / e'e, and its p from the beta distribution with d's exact mean and variance, as they proposed."""
-    n, rank = x.shape
-    series = np.split(errors, np.flatnonzero(~follows) + 1, axis=1)
-    squares = [np.square(part).sum(1) for part in series]
-    statistic = sum(np.nan_to_num(durbin_watson(part, axis=1)) * own for part, own in zip(series, squares, strict=True))
-    statistic = statistic / sum(squares)
-
-    steps = np.diff(x, axis=0) * follows[:, None]  # A = D'D for the matrix D of differences
+    statistic = np.square(np.diff(errors)) @ follows / np.square(errors).sum(1)  # without the steps between series
+    links = neighbours(follows)  # the diagonal of A
+    steps = np.diff(x.dense, axis=0) * follows[:, None]  # A = D'D for the matrix D of differences; a group has none
     moved = np.diff(steps, axis=0, prepend=0, append=0)  # -A X
     inside = steps.T @ steps  # X'AX
-    links = np.r_[0, follows].astype(int) + np.r_[follows, 0]  # the diagonal of A
     trace = links.sum() - np.trace(inside)  # of MA
     trace_of_square = links @ links + links.sum() - 2 * np.square(moved).sum() + np.square(inside).sum()
-    df = n - rank
+    df = len(x) - x.width
     mean = trace / df
     variance = 2 * (trace_of_square - trace * mean) / (df * (df + 2))
     total = mean * (4 - mean) / variance - 1  # d / 4 is Beta(a, b), with a + b = total
@@ -110,6 +106,8 @@ def shared_id(model: Model) -> SharedId | None:
 def _with_intercepts(model: Model, name: str) -> Model:
     bound = model.study.bound
     ids = bound.rows.clues[name]
+    if name in bound.plan.clocks:  # which are kept as times
+        ids = np.unique(ids, return_inverse=True)[1]
     ids = np.where(ids < 0, ids.max() + 1 + np.arange(len(ids)), ids)  # a row without an id stands alone
     formula = replace(bound.plan.formula, random=(RandomTerm((name,), True, ()),))
     rows = replace(bound.rows, codes=bound.rows.codes | {name: ids})

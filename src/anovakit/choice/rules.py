@@ -38,6 +38,7 @@ _NO_SIGN = 0.5  # a p over this says that the means differ less than chance alon
 _COCHRAN = 25  # his rule: a mean is near normal from 25 times the squared skewness in values
 _GREENHOUSE_GEISSER_BELOW = 0.75  # Girden (1992): above this epsilon it is too conservative
 _INCOMPLETE_SHARE = 0.05
+_FEWEST_UNITS = 8
 
 Role: TypeAlias = Literal["ordinary", "robust", "boxed", "ranks", "serial", "requested"]
 
@@ -219,6 +220,11 @@ def too_small_for_welch(sizes: Array) -> bool:
 
 def too_few_for_sandwich(unsteadiness: float, between_df: int, within_df: int) -> bool:
     return unsteadiness * between_df * within_df > 0.6
+
+
+def can_cluster(units: int) -> bool:
+    """Clustered errors allow for more than AR(1) errors do, but with fewer units they have too few df."""
+    return units >= _FEWEST_UNITS
 
 
 def uncalibrated(evidence: Evidence) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from ..aliases import Array
+from ..design.grouped import Grouped, of_length_one
 from ..design.reduce import Cells, by_code, cell_medians, summarise
 from ..engines.distributions import f_tail
 from ..engines.model import Model
@@ -17,6 +18,7 @@ from .check import Check, not_run, why_no_residuals
 _FEWEST_CLUSTERS = 6  # in a group
 _FEWEST_IN_CELL = 3  # two values lie equally far from their median, so their cell shows no error
 _FEWEST_IN_LEVEL = 5  # residuals, where the model's terms are checked one at a time
+_NOTICED = 0.4  # a bias of this many SDs about doubles a check's false alarms
 _ROUNDING = 1e-20  # a sum of squares under this share of the total is no variation
 
 
@@ -117,9 +119,20 @@ def _equal_covariances(scatter: Array, df: Array) -> tuple[float, Array]:
     sign, own = np.linalg.slogdet(scatter / df[:, None, None])
     pooled = np.linalg.slogdet(scatter.sum(1) / df.sum()).logabsdet
     box_m = df.sum() * pooled - own @ df
-    shrink = ((1 / df).sum() - 1 / df.sum()) * (2 * w**2 + 3 * w - 1) / (6 * (w + 1) * (groups - 1))
+    shrink = _box_shrinkage(df, w)
     statistic = np.where((sign > 0).all(1) & (shrink < 1), box_m.clip(0) * (1 - shrink), np.nan)
     return (groups - 1) * w * (w + 1) / 2, statistic
+
+
+def _box_shrinkage(df: Array, w: int) -> float:
+    return float(((1 / df).sum() - 1 / df.sum()) * (2 * w**2 + 3 * w - 1) / (6 * (w + 1) * (len(df) - 1)))
+
+
+def _expected_box_m(df: Array, w: int) -> float:
+    """The statistic's exact mean where the covariances are equal, from that of a Wishart matrix's log determinant."""
+    every = np.append(df, df.sum())
+    log_dets = special.digamma((every[:, None] - np.arange(w)) / 2).sum(1) - w * np.log(every / 2)
+    return float((df.sum() * log_dets[-1] - df @ log_dets[:-1]) * (1 - _box_shrinkage(df, w)))
 
 
 def _box_m(model: Model) -> Check:
@@ -128,6 +141,8 @@ def _box_m(model: Model) -> Check:
     if df.min() < len(cells.basis) + 1:  # at the edge of singularity, the approximation rejects too often
         return not_run("box_m", model.plan.coded, model.outcomes, "few_subjects")
     chi2_df, statistic = _equal_covariances(cells.rest, df)
+    if _expected_box_m(df, len(cells.basis)) > chi2_df + _NOTICED * np.sqrt(2 * chi2_df):  # as with many small groups
+        return not_run("box_m", model.plan.coded, model.outcomes, "few_subjects")
     return Check("box_m", model.plan.coded, statistic, special.chdtrc(chi2_df, statistic), chi2_df)
 
 
@@ -142,19 +157,38 @@ def _breusch_pagan(model: Model) -> Check:
         return not_run("breusch_pagan", "residuals", model.outcomes, "small_cells")
     variance = model.pooled.sigma[:, 0]
     mean = model.pooled.df / n  # of the squares, in units of the variance
+    left_out = 0
     if model.row_sums:
         fitted = model.row_sums.squares / variance - mean * design.constant
         total = model.row_sums.fourth_powers / variance[0] ** 2 - n * mean**2
     else:
         squares = model.pooled.errors[..., 0] ** 2 / variance - mean
+        if groups := _many_small_groups(model):
+            squares = groups.without_groups(squares.T).T
+            left_out = groups.groups - 1
         fitted = design.project(squares)
         total = np.vecdot(squares, squares)
     explained = np.square(fitted).sum(1)
     if not design.has_constant:  # the test's own regression always has one
         explained += (fitted @ design.constant) ** 2 / (n - design.constant @ design.constant)
-    statistic = np.where(total > 1e-12 * n, n * explained / total, np.nan)
-    df = design.rank - design.has_constant
+    statistic = np.where(total > 1e-12 * n, (n - left_out) * explained / total, np.nan)
+    df = design.rank - design.has_constant - left_out
     return Check("breusch_pagan", "residuals", statistic, special.chdtrc(df, statistic), df)
+
+
+def _many_small_groups(model: Model) -> Grouped | None:
+    """A group's k residuals share its mean, so the sum of their squares varies 1 / (k - 1) more than chance.
+
+    Over many groups that sets off the test, which then looks only within them. Levene's test compares them.
+    """
+    study = model.study
+    terms = [term for term in model.plan.coded_terms if set(term) <= set(model.plan.coded)]
+    if not terms or not model.design.has_constant:
+        return None
+    group = max(map(study.margin_of_cell, terms), key=np.max)
+    count = group.max() + 1
+    excess = np.sqrt(count / 2) / (study.n / count - 1)  # in SDs of the statistic
+    return of_length_one(group[study.cell_of_row], count, np.ones(study.n)) if excess > _NOTICED else None
 
 
 def spread_of_clusters(model: Model, factors: Term) -> list[Check]:

@@ -15,8 +15,9 @@ _CLEAR = 0.01
 _NEW = 1e-9  # the share of an added column that must lie outside the model
 
 
-def structure(model: Model) -> list[Check]:
-    return [*_mauchly(model), *_equal_slopes(model), *_curvature(model), *_bend(model)]
+def structure(model: Model, are_independent: bool) -> list[Check]:
+    """Each series drifts by itself, so that with autocorrelation equal slopes would pass for unequal ones."""
+    return [*_mauchly(model), *(_equal_slopes(model) if are_independent else ()), *_curvature(model), *_bend(model)]
 
 
 def _mauchly(model: Model) -> list[Check]:

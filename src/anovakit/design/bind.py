@@ -147,12 +147,12 @@ def bind(formula: Formula, frame: pd.DataFrame, roles: Roles, y: Array | None = 
     ids = [] if groupings else repeating_ids(frame, plan, codes | numbers)
     notes += [suspect.note for suspect in ids if suspect.note]
     times = clocks(frame, plan, numbers) if plan.covariates and not groupings else {}
-    times = {name: values for name, values in times.items() if all(name != suspect.name for suspect in ids)}
+    times = {name: own for name, own in times.items() if not any(one.note and one.name == name for one in ids)}
     plan = replace(plan, event=event, trials=roles.trials, exposure=roles.exposure)
     plan = replace(plan, file_labels=tuple(frame.attrs.get(LABELS, {}).items()))
     sizes = _numbers(frame, filter(None, (roles.trials, roles.exposure)))
     plan = replace(plan, clocks=tuple(times), suspect_ids=tuple(suspect.name for suspect in ids))
-    clues = times | {suspect.name: suspect.codes for suspect in ids}
+    clues = {suspect.name: suspect.codes for suspect in ids} | times
 
     gaps = {name: np.isnan(values) for name, values in single_outcome.items()}
     gaps |= {name: values < 0 for name, values in codes.items()}

@@ -116,7 +116,7 @@ class LazySource:
         values = self.frame.select(x=self.number(name)).drop_nulls()
         # A sample settles most measurements, whose full count would need a group for every row.
         distinct_in_sample = lazy.collect(values.head(SAMPLE_ROWS).select(nw.col("x").n_unique())).iat[0, 0]
-        if distinct_in_sample > MOST_CODES_IN_SAMPLE and not names_units(name):
+        if distinct_in_sample > MOST_CODES_IN_SAMPLE and not names_units(name, distinct_in_sample):
             return False
         counts = lazy.collect(values.group_by("x").agg(n=nw.len()).head(limits.LEVELS + 1))
         if len(counts) > limits.LEVELS:

@@ -35,7 +35,8 @@ def is_factor(column: pd.Series, name: str, slopes: bool) -> bool:
         if slopes:
             return False
         values = pd.Series(as_numbers(column, name))
-        if values.iloc[:SAMPLE_ROWS].nunique() > MOST_CODES_IN_SAMPLE and not names_units(name):
+        distinct = values.iloc[:SAMPLE_ROWS].nunique()
+        if distinct > MOST_CODES_IN_SAMPLE and not names_units(name, distinct):
             return False
         return are_codes(values.value_counts(), name)
     is_text = column.dtype.kind in "OU" and not isinstance(column.dtype, pd.CategoricalDtype)
@@ -74,7 +75,7 @@ def _role_of_numbers(counts: pd.Series, name: str) -> Literal["factor", "covaria
     most_codes = _MOST_WHOLE_CODES if are_whole and counts.index.min() in (0, 1) else _SOME_CODES
     lone_values = (counts == 1).sum()
     are_mostly_lone = lone_values > max(_LONE_SHARE_OF_ROWS * counts.sum(), _LONE_SHARE_OF_VALUES * distinct)
-    if are_whole and names_units(name) and not are_mostly_lone:
+    if are_whole and names_units(name, distinct) and not are_mostly_lone:
         return "factor"
     if distinct > most_codes or are_mostly_lone:
         return "covariate"

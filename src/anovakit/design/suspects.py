@@ -15,6 +15,7 @@ from ..io.spelling import MISSING_NUMBERS
 from ..message import Message, alert
 from ..numerics import inf_where_too_large
 from .study import Plan
+from .unit_names import names_a_clock
 
 _ID_NAME = re.compile(
     r"""
@@ -41,7 +42,6 @@ _FEWEST_ROWS_PER_ID = 1.9  # two visits each, allowing for a few dropouts
 _NEAR_EQUAL = 0.6  # the mean over the largest count. A study measures its subjects about equally often
 _MOST_SUSPECTS = 2  # each costs a mixed model
 
-_CLOCK_NAME = re.compile(r"(?i)time|date|year|quarter|month|week|day|hour|period|t|날짜|연도|시점")
 _ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?\b")
 
 
@@ -113,7 +113,7 @@ def repeating_ids(frame: pd.DataFrame, plan: Plan, predictors: dict[str, Array])
         signs = 0 if is_measurement or is_named_like_id else _signs_of_subjects(ids, counts, predictors)
         if signs == 1 and _has_unused_visits(frame, ids, counts):
             signs = _signs_of_subjects(ids, counts, {**predictors, "": _turns(ids)})
-        if is_named_like_id or signs == 2:
+        if is_named_like_id or (signs == 2 and not names_a_clock(name)):
             example = label(distinct[counts.argmax()])
             note = alert("repeating_id", name=name, ids=len(counts), example=example, times=int(counts.max()))
             return [SuspectId(name, ids, note)]
@@ -163,6 +163,6 @@ def clocks(frame: pd.DataFrame, plan: Plan, predictors: Iterable[str]) -> dict[s
         if isinstance(first, date) or (isinstance(first, str) and _ISO_DATE.match(first)):
             moments = pd.to_datetime(values, errors="coerce", format="ISO8601", utc=True)
             times[name] = (moments - moments.min()).dt.total_seconds().to_numpy(float)
-        elif _CLOCK_NAME.fullmatch(name) and holds_numbers(values):
+        elif names_a_clock(name) and holds_numbers(values):
             times[name] = values.to_numpy(float, na_value=np.nan)
     return {name: values for name, values in times.items() if np.isfinite(values).all()}

@@ -1,5 +1,6 @@
 """The tables behind a report's result: descriptives, the classical table, effect sizes and checks."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from math import nan
@@ -23,6 +24,8 @@ def descriptives(setter: Typesetter, result: Result) -> Table:
     parts = sorted(result.descriptives_by_term, key=lambda part: len(part) > _MANY_GROUPS)
     parts = [part for part in parts if len(part) <= _TOO_MANY_GROUPS] or parts
     records = parts[0] if len(parts) == 1 else Records(stacked([part.columns for part in parts]))
+    if result.outline.absorbed:
+        setter = replace(setter, most_rows=min(setter.most_rows, _TOO_MANY_GROUPS))
     shown, cut = setter.cut(records, "descriptives")
     # Several terms' groups stand in one table, with a column that names each.
     groups = (message("cell.levels", cell=part.cell(i)) for part in parts for i in range(len(part)))

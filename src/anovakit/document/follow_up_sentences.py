@@ -166,7 +166,8 @@ def _trends(follow_up: AtEachLevel, result: Result) -> list[Message]:
             bend = t_or_z(quadratic)
             sentence = message("trend.bent", trend=sentence, upwards=quadratic["estimate"] > 0, test=bend)
         sentences.append(within(linear, sentence))
-    return sentences[:_MOST_LISTED]
+    untold = len(sentences) - _MOST_LISTED
+    return [*sentences[:_MOST_LISTED], message("asked.more", count=2 * untold)] if untold > 0 else sentences
 
 
 def _at_each_level(follow_up: AtEachLevel, result: Result) -> list[Message]:
@@ -184,6 +185,8 @@ def _at_each_level(follow_up: AtEachLevel, result: Result) -> list[Message]:
             parts.append(message("simple_effects.part", verdict=significance, cell=row["cell"], test=test))
     names = {"variable": follow_up.variable, "term": follow_up.variable.split(":")}
     sentences = [message(follow_up.kind, parts=parts, **names)] if parts else []
+    if len(known) > _MOST_LISTED:
+        sentences.append(message("asked.more", count=len(known) - _MOST_LISTED))
     if unknown := [row["cell"] for row in records.rows() if isnan(row["p"])]:
         sentences.append(message("inestimable_at", cells=unknown))
     return sentences

@@ -8,7 +8,6 @@ from ..message import Message, message
 from .blocks import Table, Text
 from .group_layouts import phrase_of
 from .numbers import degrees, fixed, p_value, places_for, share
-from .tables import about_levels
 from .typesetting import Column, Typesetter
 from .wording import Wording
 
@@ -69,7 +68,13 @@ def _columns(setter: Typesetter, terms: Sequence[str], step: Step, number: int, 
 
 def _notes(steps: Sequence[Step]) -> Iterator[Message]:
     yield message("models.note")
-    yield from about_levels(steps[-1].result)
+    absorbing = [number for number, step in enumerate(steps, 1) if step.result.outline.absorbed]
+    for number in absorbing:
+        yield message("models.note.absorbed", number=number, term=steps[number - 1].result.outline.absorbed)
+    if any(set(step.result.plan.factors) - set(step.result.outline.absorbed) for step in steps):
+        yield message(
+            "table.coefficients.note" if steps[-1].result.plan.formula.intercept else "table.coefficients.free"
+        )
     for number, step in enumerate(steps, 1):
         errors = step.result.method.for_estimates
         if not errors.pools_errors:

@@ -73,6 +73,8 @@ def methods_paragraph(result: Result, wording: Wording) -> Text:
         *about_df(result, wording),  # which speaks of the test that has just been named
         *result.decisions[1:],
     ]
+    if any(finding.size.name == "epsilon2_partial" for finding in result.findings):
+        sentences.append(message("methods.less_biased"))
     follow_ups = [follow_up for finding in result.findings for follow_up in finding.follow_ups]
     compared = [item.pairs for item in follow_ups if isinstance(item, PairsFollowUp)]
     if procedures := dict.fromkeys(pairs.procedure for pairs in compared if len(outline.levels[pairs.varied[0]]) > 2):

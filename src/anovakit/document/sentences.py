@@ -217,7 +217,10 @@ def about_whole_model(result: Result) -> list[Message]:
     if overall and not isnan(overall.p):
         statistics.append(message("overall.box", test=test(overall)) if overall.correction == "box" else test(overall))
     key = "overall" if result.outline.has_constant else "overall.uncentred"
-    return [message(key, percent=100 * fit["r2"], outcome=plan.outcome, statistics=statistics)]
+    sentences = [message(key, percent=100 * fit["r2"], outcome=plan.outcome, statistics=statistics)]
+    if "r2_within" in fit:
+        sentences.append(message("overall.within", term=result.outline.absorbed, percent=100 * fit["r2_within"], **fit))
+    return sentences
 
 
 def about_robustness(result: Result) -> list[Message]:

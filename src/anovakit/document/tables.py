@@ -42,7 +42,7 @@ def tests(setter: Typesetter, result: Result) -> Table:
     return setter.table(message(f"{key}.title"), columns, *notes)
 
 
-def about_levels(result: Result) -> list[Message]:
+def _about_levels(result: Result) -> list[Message]:
     """What a table's coefficients of factors are, and which it leaves out."""
     plan = result.plan
     absorbed = result.outline.absorbed
@@ -71,7 +71,7 @@ def coefficients(setter: Typesetter, result: Result) -> Table:
         setter.numbers("head.inflation", shown["vif"]),
     ]
     notes = [message(f"table.coefficients.{result.plan.family}")] if result.plan.is_generalised else []
-    notes += about_levels(result)
+    notes += _about_levels(result)
     if result.plan.covariates and np.isfinite(result.betas).any() and any(len(term) > 1 for term in result.plan.terms):
         notes.append(message("table.coefficients.refit"))
     return setter.table(message("table.coefficients"), columns, *notes, *cut)

@@ -1,4 +1,4 @@
-"""The covariance of the coefficients where the units are independent, and so the absorbed groups' means are."""
+"""The covariance of the coefficients where the absorbed groups are independent of each other."""
 
 from typing import NamedTuple
 
@@ -26,3 +26,12 @@ class Bordered(NamedTuple):
         for cell in range(w):
             with_groups += functions[..., :groups, cell, None] * self.diagonal[:, None, :, cell]
         return np.concatenate([with_groups, with_others], axis=2)
+
+    def covariance(self, functions: Array) -> Array:
+        """(m, k, k)"""
+        flat = functions.reshape(len(functions), -1)
+        return self.weighted(functions).reshape(-1, *flat.shape) @ flat.T
+
+    def variances(self, functions: Array) -> Array:
+        """(m, k)"""
+        return np.asarray((self.weighted(functions) * functions).sum((2, 3)))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from .. import limits
 from ..aliases import Array
+from ..design.absorbed import to_absorb
 from ..design.coding import Coding
 from ..design.matrix import DENSE_ENTRIES, Design
 from ..design.study import Rows, Study
@@ -44,6 +45,9 @@ class LongForm:
         between_terms = tuple(term for term in every_term if not set(term) & set(plan.repeated))
         sizes = range(len(plan.repeated) + 1)
         within_terms = tuple(term for size in sizes for term in combinations(plan.repeated, size))
+        if absorbed := to_absorb(study, between_terms):
+            fix = "statsmodels needs a column for each level. Read `coefficients` and `means()` from the report."
+            limits.at_most(int(study.margin_of_cell(absorbed).max()) + 1, limits.MODEL_COLUMNS, "model columns", fix)
         self._between = Coding(self.study, plan.coded, between_terms, "treatment")
         self._within = Coding(self.study, plan.repeated, within_terms, "treatment")
         self._design = Design(self.study, self._between)

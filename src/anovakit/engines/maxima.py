@@ -12,6 +12,7 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy import optimize, special, stats
 from scipy.interpolate import CubicSpline
+from scipy.sparse.linalg import eigsh
 
 from ..aliases import Array
 from .distributions import t_critical, t_tails
@@ -39,6 +40,7 @@ _FACTOR_REACH = 40  # the common factor can be as large as the last knot
 _MOST_LOADING = 0.995  # leaves each statistic some variance of its own, which sets the step
 _LOADING_TOLERANCE = 1e-11  # far below _ONE_FACTOR, so that an exact structure is recognised
 _MOST_LOADING_STEPS = 500  # the sample corrects for whatever is left
+_LARGE_FAMILY = 60
 _LOADING_DECIMALS = 10  # loadings that differ only by rounding share one integrand
 _ONE_FACTOR = 1e-8  # a correlation this near that structure needs no sample
 
@@ -184,7 +186,11 @@ def _loadings(correlation: Array) -> Array:
     loadings = np.sqrt(np.abs(correlation - np.eye(len(correlation))).max(1))
     for _ in range(_MOST_LOADING_STEPS):
         previous = loadings
-        values, vectors = np.linalg.eigh(correlation - np.diag(1 - previous**2))
+        reduced = correlation - np.diag(1 - previous**2)
+        if len(correlation) > _LARGE_FAMILY and previous.any():  # only the first axis is needed
+            values, vectors = eigsh(reduced, 1, which="LA", v0=previous)
+        else:
+            values, vectors = np.linalg.eigh(reduced)
         loadings = (vectors[:, -1] * np.sqrt(values[-1].clip(0))).clip(-_MOST_LOADING, _MOST_LOADING)
         if np.abs(loadings**2 - previous**2).max() < _LOADING_TOLERANCE:
             break

@@ -15,6 +15,7 @@ from statsmodels.regression.mixed_linear_model import MixedLMResultsWrapper
 from ..aliases import Array
 from ..design.reduce import combine
 from ..design.study import Rows, Study
+from ..formula.terms import Term
 from ..numerics import nan_where_undefined
 from .long_form import LongForm
 from .mixed_effects import MixedFit
@@ -26,9 +27,9 @@ _PURPOSE = "The statsmodels result"
 
 @nan_where_undefined  # HC2 and HC3 divide by 1 - leverage, which is 0 for a row that the model fits exactly
 def least_squares_results(
-    study: Study, covariance: Literal["nonrobust", "HC2", "HC3", "cluster"]
+    study: Study, covariance: Literal["nonrobust", "HC2", "HC3", "cluster"], units: Term = ()
 ) -> RegressionResultsWrapper:
-    """OLS on a row for each measurement, treatment-coded. The covariance "cluster" is by subject."""
+    """OLS on a row for each measurement, treatment-coded. "cluster" is by `units`, or else by subject."""
     rows = study.require_rows(_PURPOSE)
     order = _given_order(study, rows)
     description = Description(LongForm(study))
@@ -36,7 +37,7 @@ def least_squares_results(
     attach(model, description)
     options = None
     if covariance == "cluster":
-        subject, _ = combine([rows.codes[name] for name in study.plan.subject], len(rows))
+        subject, _ = combine([rows.codes[name] for name in units or study.plan.subject], len(rows))
         options = {"groups": subject.repeat(rows.y.shape[2])[order]}
     coefficients = _solve(model)
     results = OLSResults(

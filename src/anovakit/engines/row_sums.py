@@ -8,8 +8,8 @@ on the contrasts, that is made of
     S = sum over pairs of rows of M_ij^2 (w_i . w_j)^2 / ((1 - h_i) (1 - h_j))^power
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from ..aliases import Array
 from ..design.grouped import Grouped
 from ..design.matrix import Design
 from ..design.reduce import Cells
+from ..numerics import quotient
 from .fit import Hypothesis
 
 # No contrast has fewer df than 1 / h of any row, so under this leverage the residual df do as well.
@@ -42,15 +43,26 @@ class Points:
 
     rows: Grouped  # (k, rank)
     expected: Array  # (k,) of (1 - h)^(1 - power)
-    own: Array  # (k,) of M_ii^2 / (1 - h)^(2 power), less what `linked` counts of it
+    own: Array  # (k,) of M_ii^2 / (1 - h)^(2 power), less what the pairs count of it
     linked: Array  # positions of the points whose pairs are counted
     adjustment: Array  # (linked,) of (1 - h)^-power
+    most_df: float  # those of the residuals
+    # Among the other points of one absorbed group, `_links` is the product of two of these values.
+    in_groups: Grouped | None = None
     _moments: dict[Hypothesis, Moments] = field(default_factory=dict)  # which the choice and the test both ask for
 
     @cached_property
     def _links(self) -> Array:
         """h_ij^2 / ((1 - h_i) (1 - h_j))^power."""
         return np.square(self.rows.take(self.linked).row_products()) * np.outer(self.adjustment, self.adjustment)
+
+    def _of_pairs(self, values: Array, as_squares: Callable[[Array], Array] = np.asarray) -> Array:
+        """(k,) the pairs' part of S, for each column that `as_squares` makes of the points' values."""
+        linked = as_squares(values[self.linked])
+        total = ((self._links @ linked) * linked).sum(0)
+        if self.in_groups:
+            total += np.square(self.in_groups.along_groups(as_squares(values))).sum(0)
+        return np.asarray(total)
 
     def moments(self, hypothesis: Hypothesis) -> Moments:
         if hypothesis not in self._moments:
@@ -62,27 +74,27 @@ class Points:
         loadings = np.ascontiguousarray((self.rows @ contrasts.T).T)  # (contrasts, points)
         expectation = (loadings * self.expected) @ loadings.T
         loadings = np.linalg.inv(np.linalg.cholesky(expectation)) @ loadings
-        linked = loadings[:, self.linked].T
         if count <= _FEW_CONTRASTS:  # the same sum, without a second matrix of all pairs of points
-            products = (linked[:, :, None] * linked[:, None]).reshape(len(linked), count**2)
-            of_pairs = np.vdot(self._links @ products, products)
+            of_pairs = self._of_pairs(
+                loadings.T, lambda own: (own[:, :, None] * own[:, None]).reshape(-1, count**2)
+            ).sum()
         else:
+            linked = loadings[:, self.linked].T
             of_pairs = np.vdot(self._links, np.square(linked @ linked.T))
         return Moments(np.trace(expectation) / count, self.own @ np.square(loadings).sum(0) ** 2 + of_pairs)
 
     def rough_moments(self, hypothesis: Hypothesis) -> Moments:
-        """For choosing a test. Many contrasts are taken to be equally biased, and pairs of points are left out."""
+        """For choosing a test. Many contrasts are taken to be equally biased, which needs no decomposition."""
         if hypothesis.between_df <= _MANY_CONTRASTS:
             return self.moments(hypothesis)
         shares = hypothesis.shares(self.rows)
         bias = self.expected @ shares / hypothesis.between_df
-        return Moments(bias, self.own @ (shares / bias) ** 2)
+        return Moments(bias, (self.own @ shares**2 + self._of_pairs(shares[:, None])[0]) / bias**2)
 
     def df_of_squares(self, squares: Array) -> Array:
         """Satterthwaite's E[V]^2 / S for each column of (points, k) squared weights."""
-        linked = squares[self.linked]
-        variability = self.own @ squares**2 + ((self._links @ linked) * linked).sum(0)
-        return (self.expected @ squares) ** 2 / variability
+        variability = self.own @ squares**2 + self._of_pairs(squares)
+        return np.minimum(quotient((self.expected @ squares) ** 2, variability), self.most_df)
 
     def df_of_each(self, contrasts: Array) -> Array:
         return np.concatenate([self.df_of_squares(np.square(self.rows @ part.T)) for part in self._batches(contrasts)])
@@ -92,24 +104,44 @@ class Points:
         return (contrasts[start : start + step] for start in range(0, len(contrasts), step))
 
 
+def are_alone(design: Design) -> Array:
+    """(points,) the only rows of their absorbed groups, which say nothing about the other terms.
+
+    They have no residual, so a sandwich gives them the pooled variance.
+    """
+    if not design.absorbed:
+        return np.zeros(len(design.point_leverage), dtype=bool)
+    is_alone = design.absorbed.sizes[design.absorbed.of_cell] == 1
+    return is_alone.repeat(design.study.cells.n) if design.study.covariates.products else is_alone
+
+
 def points_of(design: Design, power: int) -> Points | None:
     """From the rows, or without covariates from the cells. None where the df need no adjusting."""
-    leverage = design.point_leverage
+    is_alone = are_alone(design)
+    leverage = np.where(is_alone, 0, design.point_leverage)
     if leverage.max() < NEGLIGIBLE_LEVERAGE:
         return None
     has_covariates = bool(design.study.covariates.products)
+    rows = design.of_rows() if has_covariates else design.cell_rows
     count = np.ones(len(leverage)) if has_covariates else design.study.cells.n
-    linked = np.flatnonzero(leverage > _WEAK_LINKS * (len(leverage) > _MOST_LINKED))
-    linked = linked[np.argsort(-(count * leverage)[linked])[:_MOST_LINKED]]
-    among_themselves = count * leverage**2  # h_ij^2 of the rows at one point
-    among_themselves[linked] = 0
     adjustment = count / (1 - leverage) ** power
+    of_group = np.where(is_alone, 0, rows.value**2) if rows.groups else np.zeros(len(rows))  # its part of each h_ij
+
+    linked = np.flatnonzero(~is_alone)
+    if len(linked) > _MOST_LINKED:
+        linked = np.flatnonzero(leverage - of_group > _WEAK_LINKS)
+    linked = linked[np.argsort(-(count * leverage)[linked])[:_MOST_LINKED]]
+    of_group[linked] = 0
+    among_themselves = count * (leverage**2 - of_group**2)  # h_ij^2 of the rows at one point
+    among_themselves[linked] = 0
     return Points(
-        rows=design.of_rows() if has_covariates else design.cell_rows,
+        rows=rows,
         expected=adjustment * (1 - leverage),
-        own=adjustment * (1 - 2 * leverage + among_themselves) / (1 - leverage) ** power,
+        own=~is_alone * adjustment * (1 - 2 * leverage + among_themselves) / (1 - leverage) ** power,
         linked=linked,
         adjustment=adjustment[linked],
+        most_df=design.study.n - design.rank,
+        in_groups=replace(rows, value=of_group * adjustment) if of_group.any() else None,
     )
 
 

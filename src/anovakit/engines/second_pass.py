@@ -60,7 +60,7 @@ def second_pass(source: LazyRows, fit: PooledFit) -> RowSums | None:
         squares=np.einsum("cj,cjr->r", sums["plain"], loadings),
         fourth_powers=float(sums["fourth"].sum()),
         largest_leverage=leverage,
-        points=_points(data, loadings) if needs_df else None,
+        points=_points(data, loadings, fit.df) if needs_df else None,
         residuals=residuals,
         distances=lazy_moments.spread_about_medians(by_cell, residuals),
     )
@@ -112,7 +112,7 @@ def _cell_sums(
     return sums
 
 
-def _points(data: nw.LazyFrame, loadings: Array) -> Points:
+def _points(data: nw.LazyFrame, loadings: Array, df: float) -> Points:
     """A few points in each cell, weighted to have the rows' moments up to the fourth, which is all that the df use."""
     free = nw.col("free")
     weights = {
@@ -130,4 +130,6 @@ def _points(data: nw.LazyFrame, loadings: Array) -> Points:
     values = lattice[:, monomials].prod(2)  # (points, monomials)
     at_points = {name: np.linalg.solve(values.T, sums[name].T).T.ravel() for name in weights}
     rows = (lattice @ loadings).reshape(-1, loadings.shape[2])
-    return Points(Grouped(rows), at_points["expected"], at_points["own"], np.arange(len(rows)), at_points["adjustment"])
+    return Points(
+        Grouped(rows), at_points["expected"], at_points["own"], np.arange(len(rows)), at_points["adjustment"], df
+    )

@@ -6,6 +6,7 @@ from .autoregressive import Autoregressive
 from .classical import Classical
 from .clustered import Clustered, ClusteredMixed
 from .method import Method
+from .panel import Panel
 from .permutation import Permutation
 from .ranks import Friedman, Kruskal
 from .sandwich import Sandwich
@@ -22,5 +23,6 @@ METHODS: tuple[Method, ...] = (
     Sandwich(),
     Clustered(),
     ClusteredMixed(),
+    Panel(),
     Autoregressive(),
 )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from textwrap import fill
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from ..io.columns import label
 if TYPE_CHECKING:
     from .method import Tests
 
-_WIDTH = 100
+_LINE = re.compile(r"(?=.{99})(.{1,97},) ")  # textwrap takes seconds over a long column
 MOST_WRITTEN_DF = 100  # of a hypothesis, whose weights a script holds as numbers
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _KEYWORDS = ("if", "else", "repeat", "while", "function", "for", "in", "next", "break")
@@ -49,7 +48,7 @@ def string(text: str) -> str:
 
 
 def vector(values: Iterable[float]) -> str:
-    return fill(f"c({', '.join(map(repr, values))})", _WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+    return _LINE.sub(r"\1\n  ", f"c({', '.join(map(repr, values))})")
 
 
 def matrix(values: Array) -> str:

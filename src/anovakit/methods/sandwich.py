@@ -14,7 +14,7 @@ from ..engines.bordered import Bordered
 from ..engines.fit import FRatio, Hypothesis, trace
 from ..engines.least_squares import FULL_LEVERAGE, PooledFit
 from ..engines.model import Model
-from ..engines.row_sums import Points, RowSums, points_of
+from ..engines.row_sums import Points, RowSums, are_alone, points_of
 from ..formula.terms import Term
 from ..message import Message, message, statement
 from ..numerics import nan_where_undefined
@@ -41,15 +41,14 @@ class SandwichFit(RobustFit):
         return self.row_sums.points if self.row_sums else points_of(self.design, self.power)
 
     def covariance(self, functions: Array) -> Array:
-        flat = functions.reshape(len(functions), -1)
-        return self.sandwich.weighted(functions).reshape(-1, *flat.shape) @ flat.T
+        return self.sandwich.covariance(functions)
 
     def bordered(self) -> Bordered:
         return self.sandwich
 
     @nan_where_undefined
     def precision(self, functions: Array) -> tuple[Array, Array]:
-        variance = (self.sandwich.weighted(functions) * functions).sum((2, 3))
+        variance = self.sandwich.variances(functions)
         if not self.small_sample or self._points is None:
             return variance, np.full(variance.shape, self.ordinary.df)
         # A function of several within cells takes the df of its largest between part.
@@ -88,6 +87,7 @@ class SandwichFit(RobustFit):
         if not study.has_rows:
             return self.measurement_variance(means)
         squares = np.square(self.ordinary.errors[0] @ study.cells.basis.T) / (1 - self.design.leverage[:, None])
+        squares[self.design.leverage > FULL_LEVERAGE] = self.ordinary.cell_variances
         by_within_cell = average_at(study, means, study.plan.coded, squares)
         return np.vecdot(by_within_cell, means.within @ study.cells.basis.T)
 
@@ -112,7 +112,9 @@ def _filling(model: Model, power: int) -> Bordered:
     if model.row_sums:
         whole = model.row_sums.sandwich
         return Bordered(whole.diagonal()[None, :groups, None, None], whole[None, :, groups:])
-    weights = _residual_products(model) / ((1 - design.point_leverage) ** power)[:, None, None]
+    is_alone = are_alone(design)
+    weights = _residual_products(model) / (np.where(is_alone, 1, 1 - design.point_leverage) ** power)[:, None, None]
+    weights[:, is_alone] = model.pooled.sigma[:, None]
     m, _, w, _ = weights.shape
     diagonal = np.zeros((m, w, w, groups, 1))
     border = np.zeros((m, w, w, design.rank, design.rank - groups))
@@ -153,8 +155,9 @@ def exact_fit_obstacle(model: Model) -> Obstacle | None:
         if model.row_sums.largest_leverage <= FULL_LEVERAGE:
             return None
         return for_every_outcome(model, message("obstacle.exact_somewhere"), "is fitted exactly in a row")
-    highest = model.design.point_leverage.argmax()
-    if model.design.point_leverage[highest] <= FULL_LEVERAGE:
+    leverage = np.where(are_alone(model.design), 0, model.design.point_leverage)
+    highest = leverage.argmax()
+    if leverage[highest] <= FULL_LEVERAGE:
         return None
     if study.plan.covariates:
         unit = "subject" if study.plan.subject else "row"

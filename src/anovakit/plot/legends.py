@@ -27,6 +27,8 @@ def note(chart: Chart, wording: Wording) -> Text:
         sentences.append(message(key, summary=message(f"figure.{chart.summary}")))
     elif chart.is_sampled:
         sentences.append(message("figure.sampled"))
+    if chart.holds_others:
+        sentences.append(message("figure.held"))
     if chart.marks:
         sentences += _of_marks(chart.marks, wording.alpha)
     return wording.text(*sentences)

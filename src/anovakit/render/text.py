@@ -9,7 +9,7 @@ from ..document.blocks import GLUE, Bullets, Document, Heading, Paragraph, Table
 
 WIDTH = 100
 _GAP = "  "
-_NARROWEST = 12  # a column of text is not squeezed below this
+_NARROWEST = 13  # a column of text is not squeezed below this
 
 
 class _Cell(NamedTuple):

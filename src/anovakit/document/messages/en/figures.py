@@ -28,6 +28,7 @@ SENTENCES = {
     "figure.dagger": "†p~<~{alpha:alpha}.",
     "figure.means": "Model means with {confidence} confidence intervals",
     "figure.lines": "Fitted lines with {confidence} confidence bands",
+    "figure.held": "Other predictors are held at their means.",
     "figure.medians": "Medians with quartiles",
     "figure.p": "p {p:p}",
     "figure.diagnostics": (

@@ -45,7 +45,16 @@ SENTENCES = {
         "{name} looks like an id, and repeats ({ids:count} ids; {example} has {times:count} rows). The rows were "
         "taken as independent."
     ),
-    "repeating_id.advice": 'If they are the same individuals, pass subject="{name}" or add (1|{name}) to the formula.',
+    "repeating_id.advice": (
+        'If they are the same individuals, add (1|{name}) to the formula, or give anova subject="{name}".'
+    ),
+    "nested": (
+        "The levels of {inner} were nested in {parents:|and} and taken as fixed, so the tests hold for these "
+        "levels only."
+    ),
+    "nested.advice": (
+        "If they are a sample, such as classes or plots, replace {inner} in the formula by the random term (1|{group})."
+    ),
     "wide": "Columns became cells of {within:|and}: {cells:as.wide.column|semicolon 48}.",
     "wide.column": "{name} → {value:levels}",
     "trials_averaged": "Each subject's rows in a cell were averaged: {rows:count} rows in all, {each} a cell.",

@@ -108,6 +108,9 @@ SENTENCES = {
         "at its mean."
     ),
     "methods.interactions": "The model had the {terms:term|and 20} {terms:?interaction/interactions}.",
+    "methods.less_biased": (
+        "Where many degrees of freedom inflate η²<sub>p</sub>, the less biased ε²<sub>p</sub> is given in the text."
+    ),
     "slope.standardized": "{slope}, *t*({df:df})~=~{t:2}, β~=~{beta:share}",
     "slopes.only": "{slope:amount}, {confidence} CI [{ci_low:amount},~{ci_high:amount}], {test}",
     "table.mean": "Estimated mean of {outcome}",

@@ -23,7 +23,7 @@ SENTENCES = {
     "chosen.instead": "{method!c} was used instead, and may be somewhat liberal.",
     "chosen.default": "{method!c} was used because no check called for another ({evidence:|semicolon 99}).",
     "chosen.spread_passed": (
-        "{method!c} was used, since the variances gave no cause to leave it ({evidence:|semicolon 99})."
+        "{method!c} was used, since there was no evidence of unequal variances ({evidence:|semicolon 99})."
     ),
     "chosen.plain": "{method!c} was used.",
     "chosen.binomial": "{method!c} was used, since the outcome is yes or no.",
@@ -101,8 +101,10 @@ SENTENCES = {
     "obstacle.exact_cell": "The model fits {cell:cell} exactly (leverage 1).",
     "obstacle.small_blocks": "There are too few rows a parameter, and a balanced design bears unequal variances well.",
     "obstacle.needs_rows": "Only cell summaries are at hand.",
-    "not_normal.kept": "The residuals are not normal ({evidence}). The test of means was kept.",
-    "not_normal.kept_because": "The residuals are not normal ({evidence}). The test of means was kept, since {why}.",
+    "not_normal.kept": "The residuals were not normal ({evidence}); the parametric test was retained.",
+    "not_normal.kept_because": (
+        "The residuals were not normal ({evidence}); the parametric test was retained, since {why}."
+    ),
     "not_ranks.too_few": "ranks lose nearly all their power among so few values",
     "not_ranks.too_many": "the means of so many values are near normal all the same",
     "not_ranks.tied": "many values are tied at one end, where ranks hide how far the others lie",
@@ -132,6 +134,10 @@ SENTENCES = {
     "reweighted.paper": "The Type II test of {terms:term|and} weighted the cells by their variances.",
     "reweighted.advice": 'For the classical hypothesis pass df_method="satterthwaite" too.',
     "autocorrelation": "The autocorrelation of neighbours in {name} was estimated by REML as {rho:share}.",
+    "panel": (
+        "The units were the levels of {unit}. The tests of {terms:term|and} and of the whole model cannot be "
+        "clustered by them; these are the classical ones, and may be too liberal."
+    ),
     "few_values.liberal": (
         "The groups are small for so many df, so the test of {terms:term|and} may be far too liberal."
     ),
@@ -210,13 +216,15 @@ SENTENCES = {
         "The rows are not independent: neighbours in {name} have like residuals (Durbin-Watson *p*~{p:check_p}). "
         "The tests allow for this autocorrelation."
     ),
-    "shared_id": (
-        "The rows were analysed as independent, but those that share a value of {name} resemble each other "
-        "({count:count} values, *p*~{p:check_p}). With a random intercept for {name}, {parts:|semicolon}."
-    ),
     "shared_id.part": "the test of {term:term} has *p*~{p:p} in place of *p*~{own_p:p}",
     "shared_id.same": "the test of {term:term} still has *p*~{p:p}",
-    "shared_id.advice": 'If they are the same individuals, pass subject="{name}" or add (1|{name}) to the formula.',
+    "shared_id": (
+        "Rows that share a value of {name} resemble each other ({count:count} values, *p*~{p:check_p}), which the"
+        " analysis does not allow for. With a random intercept for {name}, {parts:|semicolon}."
+    ),
+    "shared_id.advice": (
+        'To allow for that, add (1|{name}) to the formula; for individuals, anova also takes subject="{name}".'
+    ),
     "slope_missing": (
         "The model lacks a random slope that the data call for ({term}, *p*~{p:check_p}), so its tests may be far too "
         "liberal."

@@ -115,21 +115,23 @@ SENTENCES = {
     "method.hc3.small_sample.title": "F test with HC3 robust errors and small-sample df",
     "method.hc3.small_sample.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "method.hc3.small_sample.df": (
-        "Its df are Bell and McCaffrey's small-sample ones, which count how many rows an effect rests on, and so "
-        "need not be whole."
+        "Degrees of freedom were estimated by Bell and McCaffrey's small-sample method, and so need not be whole."
     ),
     "method.cr2": "the F test with errors clustered by subject (CR2)",
     "method.cr2.title": "F test with errors clustered by subject (CR2)",
     "method.cr2.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",
     "method.cr2.df": (
-        "Its df are Bell and McCaffrey's small-sample ones, which count how many subjects an effect rests on, and "
-        "so need not be whole."
+        "Degrees of freedom were estimated by Bell and McCaffrey's small-sample method, and so need not be whole."
     ),
     "method.cr2.mixed": "a linear mixed model (REML) with cluster-robust errors (CR2)",
     "method.cr2.mixed.title": "Linear mixed model (REML) with cluster-robust errors (CR2)",
     "method.cr2.mixed.df": (
-        "Its df are Bell and McCaffrey's small-sample ones, which count how many clusters an effect rests on, and "
-        "so need not be whole."
+        "Degrees of freedom were estimated by Bell and McCaffrey's small-sample method, and so need not be whole."
+    ),
+    "method.cr2.panel": "the F test with errors clustered by unit (CR2)",
+    "method.cr2.panel.title": "F test with errors clustered by unit (CR2)",
+    "method.cr2.panel.df": (
+        "Degrees of freedom were estimated by Bell and McCaffrey's small-sample method, and so need not be whole."
     ),
     "rival.cr2": "lets each subject or cluster have its own variances",
     "rival.mixed": "takes the model's variances as they are",
@@ -281,7 +283,7 @@ SENTENCES = {
     "difference.plain": "On average, {outcome} was higher {higher} than {lower}, {amount}.",
     "difference.overall": "Overall, {outcome} was higher {higher} than {lower}, {amount}.",
     "difference.here": "There, {outcome} was higher {higher} than {lower}, {amount}.",
-    "difference.neutral": "The difference in {outcome}, {higher:named} less {lower:named}, was {amount}.",
+    "difference.neutral": "The difference in {outcome}, {higher:named} minus {lower:named}, was {amount}.",
     "difference.ratio": "The geometric mean of {outcome} was higher {higher} than {lower}, {amount}.",
     "difference.ratio.neutral": "The geometric mean {higher} was compared with that {lower}, {amount}.",
     "one_sample": (
@@ -316,6 +318,10 @@ SENTENCES = {
         "conditional *R*²~=~{r2_conditional:share}."
     ),
     "overall": "The model explained {percent:1}% of the variation in {outcome}, {statistics:|comma}.",
+    "overall.within": (
+        "Within the levels of {term:term}, the other terms explained {percent:1}% of the variation (within "
+        "*R*²~=~{r2_within:share})."
+    ),
     "overall.uncentred": (
         "The model explained {percent:1}% of the variation in {outcome} about zero (uncentred), {statistics:|comma}."
     ),

@@ -59,6 +59,7 @@ SENTENCES: dict[str, str] = {
     "models.fit.p_change": "*p* of change",
     "models.fit.durbin_watson": "Durbin-Watson",
     "models.note": "*B* is the unstandardised and β the standardised coefficient.",
+    "models.note.absorbed": "Model~{number} also has a mean for each level of {term:term}.",
     "models.note.errors": "*SE*, *t* and *p* of Model~{number} follow {method}; its *F* is the classical one.",
     "models.note.not_nested": "Model~{number} does not extend Model~{previous}, so no change is tested.",
     "models.note.change": "Change is from the model before, or for Model~1 from the intercept.",

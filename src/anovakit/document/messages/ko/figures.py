@@ -32,6 +32,7 @@ SENTENCES = {
     "figure.dagger": "†p~<~{alpha:alpha}.",
     "figure.means": "추정 평균과 {confidence} 신뢰구간",
     "figure.lines": "회귀선과 {confidence} 신뢰대",
+    "figure.held": "다른 예측변수는 평균에 고정하였다.",
     "figure.medians": "중앙값과 사분위수",
     "figure.p": "p {p:p}",
     "figure.diagnostics": "잔차 진단. 오차가 정규분포를 따르면 정렬된 각 잔차는 95%의 확률로 띠 안에 놓인다.",

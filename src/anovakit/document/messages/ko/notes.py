@@ -35,7 +35,13 @@ SENTENCES = {
         "{name}{name:?은/는} 식별자로 보이며 값이 반복된다(식별자 {ids:count}개, {example}의 경우 {times:count}행). "
         "각 행은 독립으로 처리하였다."
     ),
-    "repeating_id.advice": '동일한 개체라면 subject="{name}" 옵션을 지정하거나 모형식에 (1|{name}) 항을 추가한다.',
+    "repeating_id.advice": (
+        '동일한 개체라면 모형식에 (1|{name}) 항을 추가하거나 anova에 subject="{name}" 옵션을 지정한다.'
+    ),
+    "nested": (
+        "{inner}의 수준은 {parents:|and}에 내재된 고정 요인으로 분석하였으므로, 검정 결과는 이 수준들에만 적용된다."
+    ),
+    "nested.advice": "학급이나 시험구처럼 표집된 수준이라면 모형식의 {inner} 항을 임의효과 (1|{group})로 바꾼다.",
     "wide": "각 열을 {within:|and}의 셀로 변환하였다: {cells:as.wide.column|semicolon 48}.",
     "wide.column": "{name} → {value:levels}",
     "trials_averaged": "피험자별로 같은 셀에 속한 행은 평균하였다(전체 {rows:count}행, 셀당 {each}행).",

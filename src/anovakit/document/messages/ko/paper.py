@@ -98,6 +98,9 @@ SENTENCES = {
         "상호작용에 포함된 변수의 *b*는 상대 변수가 0일 때, β는 연속형 상대 변수가 평균일 때의 값이다."
     ),
     "methods.interactions": "{terms:term|comma 20}의 상호작용을 포함하였다.",
+    "methods.less_biased": (
+        "자유도가 커서 η²<sub>p</sub>이 과대 추정되는 경우 본문에는 편향이 적은 ε²<sub>p</sub>을 제시하였다."
+    ),
     "slope.standardized": "{slope}, *t*({df:df})~=~{t:2}, β~=~{beta:share}",
     "slopes.only": "{slope:amount}({confidence} CI [{ci_low:amount},~{ci_high:amount}], {test})",
     "table.mean": "{outcome}의 추정 평균",

@@ -133,6 +133,10 @@ SENTENCES = {
     "reweighted.paper": "{terms:term|and}의 제II유형 검정에서는 분산에 따라 셀을 가중하였다.",
     "reweighted.advice": '통상의 가설을 검정하려면 df_method="satterthwaite" 옵션도 지정한다.',
     "autocorrelation": "{name} 순서로 인접한 행의 자기상관은 REML로 추정한 결과 {rho:share}{rho:?이었/였}다.",
+    "panel": (
+        "군집의 단위는 {unit}의 각 수준이다. {terms:term|and}의 검정과 모형 전체의 검정은 군집화할 수 없어 고전적 "
+        "검정을 제시하였으며, 제1종 오류율이 높을 수 있다."
+    ),
     "few_values.liberal": (
         "자유도에 비해 집단이 작아 {terms:term|and}에 대한 검정의 제1종 오류율이 크게 높아질 수 있다."
     ),
@@ -205,13 +209,16 @@ SENTENCES = {
         "{name} 순서로 인접한 행의 잔차가 서로 비슷하여(Durbin-Watson *p*~{p:check_p}) 각 행은 독립이 아니다. "
         "검정에는 이 자기상관을 반영하였다."
     ),
-    "shared_id": (
-        "각 행을 독립으로 보고 분석하였으나, {name}의 값이 같은 행들은 서로 비슷하였다(값 {count:count}개, "
-        "*p*~{p:check_p}). {name}에 대한 임의 절편을 포함하면 {parts:|comma}{parts:?이었/였}다."
-    ),
     "shared_id.part": "{term:term}의 검정 결과는 *p*~{own_p:p} 대신 *p*~{p:p}",
     "shared_id.same": "{term:term}의 검정 결과는 여전히 *p*~{p:p}",
-    "shared_id.advice": '동일한 개체라면 subject="{name}" 옵션을 지정하거나 모형식에 (1|{name}) 항을 추가한다.',
+    "shared_id": (
+        "{name}의 값이 같은 행들은 서로 비슷하였으나(값 {count:count}개, *p*~{p:check_p}) 분석에는 이를 반영하지 "
+        "않았다. {name}에 대한 임의 절편을 포함하면 "
+        "{parts:|comma}{parts:?이었/였}다."
+    ),
+    "shared_id.advice": (
+        '이를 반영하려면 모형식에 (1|{name}) 항을 추가한다. 개체라면 anova에 subject="{name}" 옵션을 지정해도 된다.'
+    ),
     "slope_missing": (
         "자료에 필요한 임의 기울기({term}, *p*~{p:check_p})가 모형에 없어 제1종 오류율이 크게 높아질 수 있다."
     ),

@@ -132,6 +132,9 @@ SENTENCES = {
     "method.cr2.mixed.df": (
         "자유도는 효과의 근거가 되는 군집 수를 반영하는 Bell-McCaffrey 소표본 자유도이므로 정수가 아닐 수 있다."
     ),
+    "method.cr2.panel": "개체별 군집 표준오차(CR2)에 의한 F 검정",
+    "method.cr2.panel.title": "개체별 군집 표준오차(CR2)에 의한 F 검정",
+    "method.cr2.panel.df": "자유도는 Bell-McCaffrey 소표본 자유도이므로 정수가 아닐 수 있다.",
     "rival.cr2": "피험자나 군집마다 다른 분산을 허용하는",
     "rival.mixed": "모형의 분산을 그대로 사용하는",
     "method.ar1": "오차의 1차 자기상관을 반영한 F 검정",
@@ -315,6 +318,9 @@ SENTENCES = {
         "*R*²~=~{r2_conditional:share})."
     ),
     "overall": "모형은 {outcome} 변동의 {percent:1}%를 설명하였다, {statistics:|comma}.",
+    "overall.within": (
+        "{term:term}의 수준 내에서 나머지 항은 변동의 {percent:1}%를 설명하였다(집단 내 *R*²~=~{r2_within:share})."
+    ),
     "overall.uncentred": (
         "모형은 0을 기준으로 한(비중심) {outcome} 변동의 {percent:1}%를 설명하였다, {statistics:|comma}."
     ),

@@ -59,6 +59,7 @@ SENTENCES: dict[str, str] = {
     "models.fit.p_change": "변화량의 *p*",
     "models.fit.durbin_watson": "Durbin-Watson",
     "models.note": "*B*는 비표준화 계수, β는 표준화 계수이다.",
+    "models.note.absorbed": "모형~{number}에는 {term:term}의 수준별 평균도 포함된다.",
     "models.note.errors": "모형~{number}의 *SE*, *t*, *p*는 {method}에 따른 것이며, *F*는 통상적인 검정의 값이다.",
     "models.note.not_nested": "모형~{number}의 경우 모형~{previous}의 확장이 아니므로 변화량을 검정하지 않았다.",
     "models.note.change": "변화량은 직전 모형(모형~1은 절편 모형)과 비교한 것이다.",
