@@ -5,6 +5,7 @@
 R's peers need Rscript with car, fixest, lmerTest, afex and limma; a row whose package is missing says so.
 """
 
+import io
 import subprocess
 import sys
 import tempfile
@@ -72,9 +73,9 @@ def r_seconds(data: pd.DataFrame, call: str, setup: str = "") -> float:
     return float(in_r(f"d <- read.csv('{CSV}', stringsAsFactors = TRUE); {setup}\ncat({runs})") or "nan")
 
 
-def from_r(package: str, name: str) -> pd.DataFrame:
-    in_r(f"data({name}, package = '{package}'); write.csv({name}, '{CSV}', row.names = FALSE)")
-    return pd.read_csv(CSV)
+def from_r(package: str, name: str) -> pd.DataFrame | None:
+    text = in_r(f"data({name}, package = '{package}'); write.csv({name}, row.names = FALSE)")
+    return pd.read_csv(io.StringIO(text)) if text else None
 
 
 def seconds(work: Callable, *arguments: object) -> float:
@@ -109,6 +110,9 @@ def crossed() -> None:
         ("afex", "fhch2010", "log_rt ~ task * stimulus + (stimulus|id) + (task|item)"),
     ):
         data = from_r(package, name)
+        if data is None:
+            print(f"| {name} | {package} is not installed |")
+            continue
         own = seconds(lambda formula, data: ak.anova(formula, data).table, formula, data)
         show(name, own, "lmerTest", r_seconds(data, f"anova(lmerTest::lmer({formula}, d))"))
 
@@ -138,16 +142,35 @@ def peers() -> None:
         part()
 
 
+def panel(firms: int) -> pd.DataFrame:
+    data = layout(firms, 1, 8, "firm").assign(year=np.tile(np.arange(2001, 2009), firms))
+    x, errors = RNG.normal(size=(2, firms, 8)).cumsum(2).reshape(2, -1)
+    return data.assign(x=x, y=data["y"] + errors)
+
+
+def wide_file(columns: int) -> Path:
+    path = CSV.with_stem(f"wide{columns}")
+    outcomes(columns).to_csv(path, index=False)
+    return path
+
+
 def growth() -> None:
     def regress(data: pd.DataFrame) -> pd.DataFrame:
         return ak.regress(additive(data), data).table
 
+    def printed(formula: str) -> Callable[[pd.DataFrame], str]:
+        return lambda data: str(ak.anova(formula, data))
+
     cases = {
         "factors, 10,000 rows": (lambda n: survey(10_000, n, 3), 3, regress),
         "covariates, 10,000 rows": (lambda n: survey(10_000, 3, n), 10, regress),
-        "groups": (lambda n: layout(n, 1, 5), 200, lambda data: ak.anova("y ~ g", data).table),
-        "blocks": (lambda n: layout(n, 4, 1, "block"), 150, lambda data: ak.anova("y ~ block + t", data).table),
+        "groups, printed": (lambda n: layout(n, 1, 5), 2000, printed("y ~ g")),
+        "blocks, printed": (lambda n: layout(n, 4, 1, "block"), 1500, printed("y ~ block + t")),
+        "varieties × 8 sites, printed": (lambda n: layout(n, 8, 3), 300, printed("y ~ g * t")),
+        "firms × 8 years, printed": (panel, 1000, printed("y ~ x + firm")),
+        "clusters, printed": (lambda n: layout(n, 2, 4), 2000, printed("y ~ t + (1|g)")),
         "outcomes with gaps": (lambda n: with_gaps(outcomes(n)), 2000, many),
+        "columns of a CSV file": (wide_file, 2000, ak.read),
     }
     for name, (make, size, work) in cases.items():
         cells = [

@@ -66,15 +66,25 @@ def _lazy() -> Hard:
     return Hard(scenario, ("g", "x"), True, lambda data: pl.LazyFrame(data.to_dict("list")))
 
 
+def autoregressive(series: int, years: int, rho: float) -> Callable[[Rng, int], np.ndarray]:
+    root = np.linalg.cholesky(rho ** np.abs(np.subtract.outer(np.arange(years), np.arange(years))))
+    return lambda rng, m: (rng.standard_normal((m * series, years)) @ root.T).reshape(m, -1)
+
+
 def _time_series() -> Iterator[Hard]:
     for n, rho in ((50, 0.3), (50, 0.7), (200, 0.7)):
-        root = np.linalg.cholesky(rho ** np.abs(np.subtract.outer(np.arange(n), np.arange(n))))
-
-        def draw(rng: Rng, m: int, root: np.ndarray = root) -> np.ndarray:
-            return rng.standard_normal((m, len(root))) @ root.T
-
         frame = pd.DataFrame({"year": 1950 + np.arange(n)})
-        yield Hard(Scenario(f"{n} years, AR({rho})", "~ year", frame, draw, {"regression": True}), ("year",), True)
+        scenario = Scenario(f"{n} years, AR({rho})", "~ year", frame, autoregressive(1, n, rho), {"regression": True})
+        yield Hard(scenario, ("year",), is_slow=True)
+
+
+def _panels() -> Iterator[Hard]:
+    for firms, years in ((5, 20), (8, 6), (20, 8), (150, 12)):
+        draw = autoregressive(firms, years, 0.7)
+        frame = cells((years,) * firms, firm=firms).assign(year=np.tile(2000 + np.arange(years), firms))
+        frame["x"] = draw(np.random.default_rng(firms), 1)[0]
+        name = f"{firms} firms × {years} years, AR(0.7)"
+        yield Hard(Scenario(name, "~ x + firm", frame, draw, {"regression": True}), ("x", "firm"), is_slow=True)
 
 
 def _many_visits_with_gaps() -> Hard:
@@ -96,6 +106,7 @@ def designs() -> list[Hard]:
         *_missing_slopes(),
         _lazy(),
         *_time_series(),
+        *_panels(),
         _many_visits_with_gaps(),
     ]
 

@@ -39,7 +39,8 @@ DESIGNS = [
 def answers(formula, data, **options):
     report = ak.anova(formula, data, **options)
     tables = [report.table, report.assumptions, report.effect_sizes, report.sensitivity, report.coefficients]
-    tables += [report.fit.to_frame(), report.influence(), report.vif(), report.predict(data.head(9))]
+    tables += [report.influence(), report.vif(), report.predict(data.head(9))]
+    tables += [report.fit.drop("r2_within", errors="ignore").to_frame()]  # which only an absorbed term brings
     factor = "g" if "subject" in options else "a"
     return [*tables, report.means(factor), report.posthoc(factor)], report.apa()
 
@@ -92,6 +93,7 @@ def test_a_regression_prints_the_slopes_and_keeps_every_coefficient():
     report = ak.regress("y ~ firm + x", data, method="classical")
     fit = smf.ols("y ~ C(firm, levels=data.firm.unique()) + x", data).fit()
     close(report.coefficients[["estimate", "se"]], np.column_stack([fit.params, fit.bse]))
+    close(report.fit["r2_within"], 1 - fit.ssr / smf.ols("y ~ firm", data).fit().ssr)
     assert "a mean for each level of firm" in str(report)
     assert "firm = firm2 " not in str(report).split("Why")[0]
 

@@ -217,7 +217,7 @@ def test_several_factors_are_judged_and_described_term_by_term():
 )
 def test_a_repeating_id_leads_the_result(name, formula, shown):
     opening = ak.anova(formula, r_data("datasets", name)).apa().split("\n")[0].replace("\xa0", " ")
-    assert opening.startswith("The rows were analysed as independent") and shown in opening
+    assert opening.startswith("Rows that share a value of") and shown in opening
 
 
 def test_a_fractional_df_is_explained():

@@ -337,7 +337,13 @@ d <- frame(year = 1961:2020, y = round(0.03 * 1:60 + as.numeric(arima.sim(list(a
 serial <- nlme::gls(y ~ year, d, nlme::corAR1())
 ar1 <- list(data = d, rho = unname(coef(serial$modelStruct$corStruct, unconstrained = FALSE)),
             durbin_watson = unname(lmtest::dwtest(y ~ year, data = d)$statistic))
-store("robust", list(hc3 = hc3, cr2 = cr2, ar1 = ar1))
+d <- expand.grid(year = 2001:2008, firm = sprintf("f%02d", 1:14))
+wander <- function() c(replicate(14, arima.sim(list(ar = 0.8), 8)))
+d <- transform(d, x = round(wander(), 2), z = round(rnorm(112), 2), y = round(wander() + rep(rnorm(14), each = 8), 2))
+d <- d[-c(8, 15, 16, 41), ]
+panel <- list(data = d, table = tests_of(lm(y ~ x + z + factor(year) + firm, d), c(x = "^x", z = "^z", year = "year"),
+                                         type = "CR2", cluster = d$firm))
+store("robust", list(hc3 = hc3, cr2 = cr2, ar1 = ar1, panel = panel))
 
 # Further questions: each is named by the arguments of `posthoc` that ask it.
 set.seed(15)

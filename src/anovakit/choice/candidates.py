@@ -24,7 +24,7 @@ from . import rules
 
 _WELCH = Welch(rules.too_few_for_welch, by_name=False)
 _BOXED = Welch(by_name=False, always_box=True)
-_SANDWICH = Sandwich(rules.too_few_for_sandwich, by_name=False, small_sample=True)
+_SANDWICH = Sandwich(rules.too_few_for_sandwich, by_name=False, small_sample=True, avoids_small_blocks=True)
 _CLUSTERED = Clustered(rules.too_few_for_sandwich, by_name=False)
 _PANEL = Panel(rules.too_few_for_sandwich, by_name=False)
 _CLUSTERED_MIXED = ClusteredMixed(rules.too_few_for_sandwich, by_name=False)
@@ -103,7 +103,7 @@ def requested(model: Model, name: str) -> Method:
         choices = listing(dict.fromkeys(["auto", Classical.name, *suitable]), quote='"')
         raise AnovakitError(f'`method="{name}"` needs {namesakes[0].needs}. For this design choose from {choices}.')
     if isinstance(method, Sandwich) and model.options.df_method == "satterthwaite":
-        return _SANDWICH
+        return replace(_SANDWICH, avoids_small_blocks=False)
     # These keep the rule of the automatic choice, but only to warn where they are too liberal.
     if isinstance(method, Welch):
         return replace(method, too_few=rules.too_few_for_welch)

@@ -186,7 +186,8 @@ class Method(ABC):
         scale = hypothesis.df, self.error_df(model, hypothesis)
         along = None
         if (is_corrected := tests.df1 < hypothesis.df).any():
-            along = np.where(is_corrected, hypothesis.noise_along(self.fit(model))[outcomes], 1 / tests.df1)
+            noise = hypothesis.noise_along(self.fit_for(model, hypothesis))
+            along = np.where(is_corrected, noise[outcomes], 1 / tests.df1)
         is_perfect = np.isinf(ratio.value)
         high = np.where(is_perfect, 1.0, effect_sizes.eta_limit(ratio, *scale, alpha, along))
         if self.statistic != "F":  # the p of ranks or shuffles is not that F's, and has the last word

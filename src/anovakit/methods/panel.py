@@ -1,8 +1,8 @@
 """Least squares with a mean for each unit of a panel, and errors clustered by unit (CR2).
 
 They allow for any correlation along a unit's rows, and for unequal variances. What is estimated within the units
-needs only their demeaned rows (Pustejovsky and Tipton, 2018). A unit's own mean rests on one cluster, and so keeps
-the classical error.
+needs only their demeaned rows (Pustejovsky and Tipton, 2018). A unit's own mean rests on one cluster, and so gets
+errors that allow for first-order autocorrelation.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,12 +17,12 @@ from ..design.orthogonal import complement
 from ..design.reduce import by_code, equal_cells
 from ..design.study import Study
 from ..design.timeline import timeline
-from ..engines.fit import Hypothesis
+from ..engines.fit import Fit, Hypothesis
 from ..engines.model import Model
 from ..formula.terms import Term
 from ..message import Message, statement
 from ..numerics import nan_where_undefined
-from .classical import Classical
+from .autoregressive import Autoregressive
 from .cluster_fit import ClusteredFit, cluster_obstacle
 from .clustered import NEEDS
 from .method import Obstacle, Tests
@@ -39,15 +39,17 @@ _INSIDE = 1e-8  # a function with a smaller share of its squares on the units' m
 class PanelFit(ClusteredFit):
     """`root` has orthonormal columns for what varies within the units."""
 
+    serial: Fit  # for the units' means
+
     def _on_means(self, functions: Array) -> Array:
         return functions - (functions[..., 0] @ self.root @ self.root.T)[..., None]
 
     def covariance(self, functions: Array) -> Array:
-        return super().covariance(functions) + self.ordinary.covariance(self._on_means(functions))
+        return super().covariance(functions) + self.serial.covariance(self._on_means(functions))
 
     @nan_where_undefined
     def precision(self, functions: Array) -> tuple[Array, Array]:
-        of_means, means_df = self.ordinary.precision(self._on_means(functions))
+        of_means, means_df = self.serial.precision(self._on_means(functions))
         within, within_df = super().precision(functions)
         variance = within + of_means
         return variance, variance**2 / (np.nan_to_num(within**2 / within_df) + of_means**2 / means_df)
@@ -92,17 +94,21 @@ class Panel(Robust):
         for which, rows, shape in equal_cells(sizes):
             sums[which] = x[rows].reshape(*shape, -1).mT @ values[rows].reshape(*shape, -1)
         information, scores = np.split(sums, [x.shape[1]], axis=2)
-        return PanelFit(design, model.pooled.coefficients, model.pooled, root, information, scores)
+        serial = Autoregressive().fit(model)
+        return PanelFit(design, model.pooled.coefficients, model.pooled, root, information, scores, serial)
 
     def _is_clustered(self, model: Model, hypothesis: Hypothesis) -> bool:
         fit = self.fit(model)
         assert isinstance(fit, PanelFit)
         return fit.is_within(hypothesis)
 
+    def fit_for(self, model: Model, hypothesis: Hypothesis) -> Fit:
+        return self.fit(model) if self._is_clustered(model, hypothesis) else Autoregressive().fit(model)
+
     def _test(self, model: Model, hypothesis: Hypothesis) -> Tests:
         if self._is_clustered(model, hypothesis):
             return super()._test(model, hypothesis)
-        return Classical().test(model, hypothesis)
+        return Autoregressive().test(model, hypothesis)
 
     def _clustered_tests(self, model: Model) -> dict[Term, Tests]:
         tests = self.test_terms(model)
@@ -127,5 +133,6 @@ class Panel(Robust):
         cluster = f"d${script.names[_unit(script.model)]}"
         yield from script.classical_table()
         yield from script.cluster_robust_tests(self._clustered_tests(script.model), "CR2", cluster)
+        yield '# The test of the units themselves is that of `method="ar1"`, whose script has it.'
         within = [asked for asked in follow_ups if asked.variable != _unit(script.model)]
         yield from script.cluster_robust_follow_ups(within, "CR2", cluster)

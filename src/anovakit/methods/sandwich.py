@@ -176,6 +176,7 @@ class Sandwich(Robust):
     needs = "independent rows"
 
     small_sample: bool = False
+    avoids_small_blocks: bool = False
 
     def suits(self, study: Study) -> bool:
         return not study.plan.is_mixed_model and not study.plan.repeated
@@ -183,7 +184,7 @@ class Sandwich(Robust):
     def obstacle(self, model: Model) -> Obstacle | None:
         if model.plan.covariates and not (model.study.has_rows or model.row_sums):
             return for_every_outcome(model, message("obstacle.needs_rows"), "has no residuals outside its engine")
-        if not self.by_name and model.has_small_blocks and np.ptp(model.study.cells.n) == 0:
+        if self.avoids_small_blocks and model.has_small_blocks and np.ptp(model.study.cells.n) == 0:
             return for_every_outcome(model, message("obstacle.small_blocks"), "has too few rows")
         return exact_fit_obstacle(model)
 

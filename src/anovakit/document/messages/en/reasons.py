@@ -136,7 +136,7 @@ SENTENCES = {
     "autocorrelation": "The autocorrelation of neighbours in {name} was estimated by REML as {rho:share}.",
     "panel": (
         "The units were the levels of {unit}. The tests of {terms:term|and} and of the whole model cannot be "
-        "clustered by them; these are the classical ones, and may be too liberal."
+        "clustered by them; these allow for first-order autocorrelation, and are liberal in short series."
     ),
     "few_values.liberal": (
         "The groups are small for so many df, so the test of {terms:term|and} may be far too liberal."

@@ -134,8 +134,8 @@ SENTENCES = {
     "reweighted.advice": '통상의 가설을 검정하려면 df_method="satterthwaite" 옵션도 지정한다.',
     "autocorrelation": "{name} 순서로 인접한 행의 자기상관은 REML로 추정한 결과 {rho:share}{rho:?이었/였}다.",
     "panel": (
-        "군집의 단위는 {unit}의 각 수준이다. {terms:term|and}의 검정과 모형 전체의 검정은 군집화할 수 없어 고전적 "
-        "검정을 제시하였으며, 제1종 오류율이 높을 수 있다."
+        "군집의 단위는 {unit}의 각 수준이다. {terms:term|and}의 검정과 모형 전체의 검정은 군집화할 수 없어 "
+        "1차 자기상관을 고려한 검정을 제시하였으며, 시계열이 짧으면 제1종 오류율이 높아진다."
     ),
     "few_values.liberal": (
         "자유도에 비해 집단이 작아 {terms:term|and}에 대한 검정의 제1종 오류율이 크게 높아질 수 있다."
