@@ -196,3 +196,15 @@ def test_power_beyond_pwr_matches_simulation():
 def test_an_argument_without_a_meaning_is_refused(ask):
     with pytest.raises(ak.AnovakitError):
         ask(ak.anova("y ~ a + b + x", DATA))
+
+
+@pytest.mark.parametrize("alternative", ["greater", "less"])
+def test_one_sided_dunnett_is_scipys_on_either_side_of_zero(alternative):
+    data = crossed(4, [7, 3, 12, 5, 9], g=5)
+    control, *others = (group.to_numpy() for _, group in data.groupby("g")["y"])
+    expected = stats.dunnett(*others, control=control, alternative=alternative, rng=0)
+    found = ak.anova("y ~ g", data, method="classical").posthoc(control="g1", alternative=alternative)
+    assert found["statistic"].min() < 0 < found["statistic"].max()
+    close(found["p"], expected.pvalue, atol=1e-3)  # scipy's is sampled
+    limits = expected.confidence_interval()
+    close(found[["ci_low", "ci_high"]], np.column_stack([limits.low, limits.high]), atol=1e-2)

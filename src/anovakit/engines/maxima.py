@@ -15,11 +15,12 @@ from scipy.interpolate import CubicSpline
 from scipy.sparse.linalg import eigsh
 
 from ..aliases import Array
-from .distributions import t_critical, t_tails
+from .distributions import t_critical
 
 _FAR_TAIL = 7  # beyond this w, S is below 1e-11 and near Bonferroni's bound, so it needs few knots
 _LAST_KNOT = 37  # S is about 1e-300 here, the end of floating point
 _KNOTS = np.concatenate([np.arange(0, _FAR_TAIL, 0.02), np.geomspace(_FAR_TAIL, _LAST_KNOT, 60)])
+_SIGNED_KNOTS = np.concatenate([-_KNOTS[_KNOTS < _FAR_TAIL][:0:-1], _KNOTS])  # below them S is 1
 _STEPS = np.arange(-5, 4.001, 0.05)  # log s is taken at their sinh, in SDs; its left tail is the longer
 _NORMAL_DF = 1e12  # stands for infinite df, at which s would have no spread to integrate over
 _ALMOST_1 = np.nextafter(1, 0)  # keeps log(1 - p) finite
@@ -58,18 +59,19 @@ _FADE_RATE = 4  # the ratio fades over about one unit of w either side of _FAR_T
 
 @dataclass(frozen=True)
 class Maximum:
-    """The largest absolute value among `size` correlated t statistics."""
+    """The largest among `size` correlated t statistics: in absolute value, or with one side as they are."""
 
     size: int
     log_ratio: Callable[[Array], Array]  # log of S(w) over the tail of one statistic
+    sides: int = 2
 
     def tail(self, t: Array, df: Array) -> Array:
-        """The chance that the largest statistic exceeds |t|."""
-        t, df = np.broadcast_arrays(np.abs(t), df)
+        """The chance that the largest statistic exceeds t."""
+        t, df = np.broadcast_arrays(np.abs(t) if self.sides == 2 else t, df)
         # A ratio times one t's own tail keeps its relative accuracy however small p is.
         ratio = self._mean_ratio(t, df).clip(1, self.size)  # between one test and Bonferroni's bound
         ratio = np.where(np.isinf(t), 1, ratio)
-        return np.minimum(t_tails(t, df) * ratio, 1)
+        return np.minimum(self.sides * special.stdtr(df, -t) * ratio, 1)
 
     # Far nodes overflow to a weight of 0 when df are tiny. An infinite t, or no df, gives NaN.
     @np.errstate(divide="ignore", over="ignore", invalid="ignore")
@@ -78,12 +80,12 @@ class Maximum:
         t = t[..., None]
         df = np.minimum(df, _NORMAL_DF)[..., None]
         # The weight peaks near s^2 = 1 / (1 + t^2 / df), and log s has an SD of about 1 / sqrt(2 df).
-        log_s = np.sinh(_STEPS) / np.sqrt(2 * df) - np.log1p(t**2 / df) / 2
+        log_s = np.sinh(_STEPS) / np.sqrt(2 * df) - np.log1p(t.clip(0) ** 2 / df) / 2
         w = t * np.exp(log_s)
         # df s^2 is chi-square, so log s has a density proportional to exp(df (log s - s^2 / 2)).
         log_weight = df * (log_s - np.expm1(2 * log_s) / 2) + special.log_ndtr(-w)
         weight = np.exp(log_weight - log_weight.max(-1, keepdims=True)) * np.cosh(_STEPS)
-        ratio = np.exp(self.log_ratio(np.minimum(w, _LAST_KNOT)))
+        ratio = np.exp(self.log_ratio(w.clip(_SIGNED_KNOTS[0], _LAST_KNOT)))
         return (weight * ratio).sum(-1) / weight.sum(-1)
 
     def critical(self, alpha: float, df: Array) -> Array:
@@ -94,7 +96,7 @@ class Maximum:
         def log_excess(log_t: Array) -> Array:
             return np.log(self.tail(np.exp(log_t), distinct) / alpha)
 
-        bonferroni = t_critical(alpha / self.size, distinct)
+        bonferroni = t_critical(2 / self.sides * alpha / self.size, distinct)
         log_critical = _secant(log_excess, np.log(bonferroni))
         return np.where(undefined, np.nan, np.exp(log_critical)[position])
 
@@ -119,10 +121,14 @@ def _secant(function: Callable[[Array], Array], start: Array) -> Array:
     return np.where(searching | np.isinf(root), np.nan, root)
 
 
-def _tabulated(size: int, tail: Array) -> Maximum:
+def _knots(sides: int) -> Array:
+    return _KNOTS if sides == 2 else _SIGNED_KNOTS
+
+
+def _tabulated(size: int, tail: Array, sides: int = 2) -> Maximum:
     """The distribution whose S takes the given values at the knots."""
-    ratio = np.clip(tail / (2 * special.ndtr(-_KNOTS)), 1, size)
-    return Maximum(size, CubicSpline(_KNOTS, np.log(ratio)))
+    ratio = np.clip(tail / (sides * special.ndtr(-_knots(sides))), 1, size)
+    return Maximum(size, CubicSpline(_knots(sides), np.log(ratio)), sides)
 
 
 @lru_cache(maxsize=128)
@@ -149,15 +155,22 @@ def family(correlation: Array) -> Maximum:
     What that leaves out is added from a fixed Sobol sample of directions, so results never vary.
     """
     loadings = _loadings(correlation)
-    tail = _one_factor_tail(loadings)
-    nearest = np.outer(loadings, loadings) + np.diag(1 - loadings**2)
+    tail = _one_factor_tail(np.abs(loadings), sides=2)
+    nearest = _one_factor_correlation(loadings)
     if np.abs(nearest - correlation).max() > _ONE_FACTOR:
         tail *= _sampled_ratio(correlation, nearest)
     return _tabulated(len(correlation), tail)
 
 
 def one_sided(correlation: Array, t: Array, df: Array, alpha: float) -> tuple[Array, Array]:
-    """For each t, the chance that the family's largest signed statistic exceeds it, and the critical value."""
+    """For each t, the chance that the family's largest signed statistic exceeds it, and the critical value.
+
+    Without one common factor it takes scipy's integral, which costs some 20 ms a value.
+    """
+    loadings = _loadings(correlation)
+    if alpha < 0.5 and np.abs(_one_factor_correlation(loadings) - correlation).max() <= _ONE_FACTOR:
+        largest = _tabulated(len(loadings), _one_factor_tail(loadings, sides=1), sides=1)
+        return largest.tail(t, df), largest.critical(alpha, df)
 
     def tail(value: float, own_df: float) -> float:
         bounds = np.full(len(correlation), value)
@@ -197,18 +210,26 @@ def _loadings(correlation: Array) -> Array:
     return loadings
 
 
-def _one_factor_tail(loadings: Array) -> Array:
+def _one_factor_correlation(loadings: Array) -> Array:
+    return np.outer(loadings, loadings) + np.diag(1 - loadings**2)
+
+
+def _one_factor_tail(loadings: Array, sides: int) -> Array:
     """S at the knots for statistics loading * z + own_sd * noise, which are independent given z (Dunnett, 1955)."""
     step = min(_NORMAL_STEP, np.sqrt(1 - loadings**2).min() / 2)
-    z = np.arange(step / 2, _FACTOR_REACH, step)  # the integrand is even, so this half counts twice
-    w = _KNOTS[:, None]
+    z = np.arange(step / 2, _FACTOR_REACH, step)  # with two sides the integrand is even, so this half counts twice
+    if sides == 1:
+        z = np.concatenate([-z, z])
+    w = _knots(sides)[:, None]
     log_all_inside = np.zeros((len(w), len(z)))
-    distinct, counts = np.unique(np.abs(loadings).round(_LOADING_DECIMALS), return_counts=True)
+    distinct, counts = np.unique(loadings.round(_LOADING_DECIMALS), return_counts=True)
     for loading, count in zip(distinct, counts, strict=True):
         own_sd = np.sqrt(1 - loading**2)
-        outside = special.ndtr((loading * z - w) / own_sd) + special.ndtr((-loading * z - w) / own_sd)
+        outside = special.ndtr((loading * z - w) / own_sd)
+        if sides == 2:
+            outside += special.ndtr((-loading * z - w) / own_sd)
         log_all_inside += count * np.log1p(-np.minimum(outside, _ALMOST_1))
-    return -np.expm1(log_all_inside) @ np.exp(-(z**2) / 2) * step * np.sqrt(2 / np.pi)
+    return -np.expm1(log_all_inside) @ np.exp(-(z**2) / 2) * step * sides / np.sqrt(2 * np.pi)
 
 
 def _sampled_ratio(correlation: Array, nearest: Array) -> Array:
