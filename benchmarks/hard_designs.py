@@ -83,8 +83,9 @@ def _panels() -> Iterator[Hard]:
         draw = autoregressive(firms, years, 0.7)
         frame = cells((years,) * firms, firm=firms).assign(year=np.tile(2000 + np.arange(years), firms))
         frame["x"] = draw(np.random.default_rng(firms), 1)[0]
-        name = f"{firms} firms × {years} years, AR(0.7)"
-        yield Hard(Scenario(name, "~ x + firm", frame, draw, {"regression": True}), ("x", "firm"), is_slow=True)
+        for term in ("x", "firm"):
+            name = f"{firms} firms × {years} years, AR(0.7), the test of {term}"
+            yield Hard(Scenario(name, "~ x + firm", frame, draw, {"regression": True}), (term,), is_slow=True)
 
 
 def _many_visits_with_gaps() -> Hard:

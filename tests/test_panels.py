@@ -74,3 +74,10 @@ def test_numbers_under_the_name_of_a_unit_are_its_labels(name, values, df):
     rng = np.random.default_rng(4)
     data = pd.DataFrame({name: rng.integers(values, size=400), "x": rng.normal(size=400), "y": rng.normal(size=400)})
     assert ak.anova(f"y ~ x + {name}", data, method="classical").table["df1"][1] == df
+
+
+def test_a_panels_report_never_calls_its_rows_independent():
+    report = ak.regress("y ~ x + firm", PANEL)
+    assert "independent apart from their autocorrelation over year" in report.methods()
+    assert "classical F test, which ignores the autocorrelation" in report.apa()
+    assert "permutation" not in report.sensitivity.to_string()

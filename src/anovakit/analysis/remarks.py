@@ -92,15 +92,11 @@ def cautions(model: Model, decision: Decision, checks: Sequence[Check], tests: d
     for check in checks:
         if check.name == "random_slope" and check.failed and not is_chosen:
             yield caution("slope_missing", term=check.term, p=check.p[0])
-        if (
-            check.name == "durbin_watson"
-            and check.failed
-            and not is_chosen
-            and decision.method != decision.candidates.serial
-        ):
-            yield caution("autocorrelation_ignored", name=check.term, p=check.p[0])
-        elif check.name == "durbin_watson" and check.failed and decision.method == decision.candidates.serial:
-            yield alert("autocorrelation_allowed", name=check.term, p=check.p[0])
+        if check.name == "durbin_watson" and check.failed:
+            if decision.method.allows_autocorrelation:
+                yield alert("autocorrelation_allowed", name=check.term, p=check.p[0])
+            elif not is_chosen:
+                yield caution("autocorrelation_ignored", name=check.term, p=check.p[0])
     if bent := [check for check in checks if check.name in ("curvature", "bend") and check.failed]:
         yield _about_curvature(model, bent[-1])
     if decision.method == decision.candidates.ordinary and _leans_on_few_rows(model, tests):

@@ -65,7 +65,7 @@ class Result:
 
     @property
     def independence(self) -> Message:
-        return reasons.independence(self.model)
+        return reasons.independence(self.model, self.method)
 
     @cached_property
     def decisions(self) -> tuple[Message, ...]:
@@ -84,7 +84,7 @@ class Result:
     def checks(self) -> list[Check]:
         checks = [check for kind in self.decision.checks for check in kind]
         if self.method.has_sums_of_squares:
-            checks += structure(self.model, are_independent=self.method != self.decision.candidates.serial)
+            checks += structure(self.model, are_independent=not self.method.allows_autocorrelation)
         elif self.plan.formula.random and not self.plan.simplified:
             checks += (self._widening or widen(self.model, add=False)).checks
         untestable = not_run("independence", "design", 1, "untestable")
@@ -162,7 +162,7 @@ class Result:
         rows = []
         for check in self.checks:
             df = (float(check.df1), float(check.df2)) if check.ran else (np.nan, np.nan)
-            detail = reasons.detail(self.model, check)
+            detail = reasons.detail(check, self.independence)
             rows.append((check.name, check.term, check.statistic[0], *df, check.p[0], check.verdict, detail))
         return Records.of(_ASSUMPTIONS, rows)
 

@@ -124,6 +124,8 @@ class Sensitivity:
         """Whether the data are small enough, or odd enough, for a permutation test to stand beside the report's."""
         if self._decision.candidates.permutation is None or len(self._tests) > _MOST_TERMS or not self._can_be_shuffled:
             return False
+        if self._decision.method.allows_autocorrelation:  # then the rows cannot trade places
+            return False
         most = _PERMUTE_IF_NOT_NORMAL if self._decision.checks.shape[0].failed else _ALWAYS_PERMUTE
         return self._model.study.bound.rows.y.size <= most
 

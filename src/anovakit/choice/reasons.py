@@ -21,13 +21,15 @@ def _first(values: Array | None) -> float:
     return np.nan if values is None else float(values[0])
 
 
-def independence(model: Model) -> Message:
+def independence(model: Model, method: Method) -> Message:
     """What is assumed to be independent."""
     plan = model.plan
     if plan.subject:
         return message("independent.subjects")
     if plan.formula.random:
         return message("independent.clusters", groups=[spell(term.group) for term in plan.formula.random])
+    if method.allows_autocorrelation and model.timeline:
+        return message("independent.series", name=model.timeline.name)
     return message("independent.rows")
 
 
@@ -35,11 +37,11 @@ def _centre(check: Check) -> Message:
     return message("centre.means" if check.about_means else "centre.medians")
 
 
-def detail(model: Model, check: Check) -> Message:
+def detail(check: Check, assumed: Message) -> Message:
     """What a check looks at, or why it was not run."""
     facts = {"skewness": _first(check.skewness), "kurtosis": _first(check.kurtosis), "epsilon": _first(check.epsilon)}
     if not check.ran:
-        return message(f"skipped.{check.skipped}", most=SHAPIRO_MOST, assumed=independence(model), **facts)
+        return message(f"skipped.{check.skipped}", most=SHAPIRO_MOST, assumed=assumed, **facts)
     meaning = message(f"check.{check.name}.detail", centre=_centre(check), **facts)
     return meaning if check.among == 1 else message("check.adjusted", detail=meaning, count=check.among)
 

@@ -65,12 +65,15 @@ def about_term(finding: Finding, result: Result) -> list[Message]:
         opening = message("finding.at_means", point=at_means(finding.held.point), **facts)
     else:
         opening = message("finding.at_zero", covariates=list(finding.held.point), **facts)
-    return [opening, *_dissent(finding), *_direction(finding, result)]
+    return [opening, *_dissent(finding, result), *_direction(finding, result)]
 
 
-def _dissent(finding: Finding) -> list[Message]:
+def _dissent(finding: Finding, result: Result) -> list[Message]:
+    def difference(name: str) -> Message:
+        return message("rival.independent" if result.method.allows_autocorrelation else f"rival.{name}")
+
     parts = [
-        message("dissent.method", method=other.title, difference=message(f"rival.{other.name}"), test=test(other.test))
+        message("dissent.method", method=other.title, difference=difference(other.name), test=test(other.test))
         if other.title
         else message(f"dissent.{other.name}", test=test(other.test))
         for other in finding.alternatives()

@@ -79,6 +79,7 @@ def _timeline(model: Model) -> Timeline:
 class Autoregressive(Method):
     name = "ar1"
     needs = "a regression on 20 rows or more, ordered by a date or an evenly spaced predictor, overall or in each unit"
+    allows_autocorrelation = True
 
     def suits(self, study: Study) -> bool:
         return timeline(study) is not None

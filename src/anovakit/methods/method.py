@@ -71,6 +71,7 @@ class Method(ABC):
     pair_scale: ClassVar[str] = ""  # of a pair's estimate, where that is not the formula's outcome
     assumes_normality: ClassVar[bool] = True
     pools_errors: ClassVar[bool] = False  # as ordinary least squares does, which a table need not remark on
+    allows_autocorrelation: ClassVar[bool] = False
     has_sums_of_squares: ClassVar[bool] = True
     is_costly: ClassVar[bool] = False  # each test takes thousands of fits, so a report runs no more than it must
 

@@ -69,6 +69,7 @@ def _unit(model: Model) -> str:
 class Panel(Robust):
     name = "cr2"
     needs = NEEDS
+    allows_autocorrelation = True
 
     def suits(self, study: Study) -> bool:
         along = timeline(study)

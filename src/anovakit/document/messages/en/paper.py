@@ -49,6 +49,9 @@ SENTENCES = {
         "Bonferroni's adjustment)."
     ),
     "independent.rows.paper": "observations were assumed to be independent",
+    "independent.series.paper": (
+        "observations were assumed to be independent apart from their autocorrelation over {name}"
+    ),
     "independent.subjects.paper": "subjects were assumed to be independent",
     "independent.clusters.paper": "observations were assumed to be independent apart from {groups:|and}",
     "ss_type.1.paper": "Terms were tested in sequence (Type I).",

@@ -291,6 +291,7 @@ SENTENCES = {
     "skipped.too_large": "too many terms or crossed groups to refit",
     "skipped.untestable": "cannot be tested; {assumed}",
     "independent.rows": "rows are assumed independent of each other",
+    "independent.series": "rows are assumed independent apart from their autocorrelation over {name}",
     "independent.subjects": "subjects are assumed independent of each other",
     "independent.clusters": "rows are assumed independent apart from {groups:|and}",
 }

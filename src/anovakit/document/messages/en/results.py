@@ -89,6 +89,7 @@ SENTENCES = {
     "method.classical.paired.title": "Classical F test",
     "method.classical.one_sample": "the one-sample *t* test",
     "rival.classical": "pools the variances",
+    "rival.independent": "ignores the autocorrelation",
     "method.welch": "Welch's ANOVA",
     "method.welch.title": "Welch's ANOVA",
     "method.welch.note": "η²<sub>p</sub> is that of this *F* on the ordinary df.",

@@ -40,6 +40,7 @@ SENTENCES = {
     "outliers.rows.paper": "스튜던트화 잔차(Bonferroni 보정)로 확인한 이상치 {labels:count}개는 분석에 포함하였다.",
     "outliers.subjects.paper": "스튜던트화 잔차(Bonferroni 보정)로 확인한 이상치 {labels:count}명은 분석에 포함하였다.",
     "independent.rows.paper": "관측치는 서로 독립이라고 가정하였다",
+    "independent.series.paper": "{name}에 따른 자기상관을 제외하면 관측치는 서로 독립이라고 가정하였다",
     "independent.subjects.paper": "대상자는 서로 독립이라고 가정하였다",
     "independent.clusters.paper": "{groups:|and}의 영향을 제외하면 관측치는 서로 독립이라고 가정하였다",
     "ss_type.1.paper": "각 항은 투입 순서에 따라 검정하였다(제I유형).",

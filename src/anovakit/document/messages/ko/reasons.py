@@ -283,6 +283,7 @@ SENTENCES = {
     "skipped.too_large": "항이나 교차 집단이 너무 많아 재적합할 수 없음",
     "skipped.untestable": "검정 불가; {assumed}",
     "independent.rows": "각 행은 서로 독립이라고 가정하였다",
+    "independent.series": "{name}에 따른 자기상관을 제외하면 각 행은 독립이라고 가정하였다",
     "independent.subjects": "피험자는 서로 독립이라고 가정하였다",
     "independent.clusters": "{groups:|and}에 의한 군집을 제외하면 각 행은 독립이라고 가정하였다",
 }

@@ -94,6 +94,7 @@ SENTENCES = {
     "method.classical.paired.title": "일반 F 검정",
     "method.classical.one_sample": "일표본 *t* 검정",
     "rival.classical": "분산을 통합하는",
+    "rival.independent": "자기상관을 고려하지 않는",
     "method.welch": "Welch 분산분석",
     "method.welch.title": "Welch 분산분석",
     "method.welch.note": "η²<sub>p</sub>은 이 *F* 값과 통상의 자유도로 구하였다.",
