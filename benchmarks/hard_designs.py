@@ -88,6 +88,12 @@ def _panels() -> Iterator[Hard]:
             yield Hard(Scenario(name, "~ x + firm", frame, draw, {"regression": True}), (term,), is_slow=True)
 
 
+def _short_panel() -> Hard:
+    frame = cells((3,) * 100, firm=100).assign(x=np.random.default_rng(4).normal(size=300))
+    sd = 1 + 2 * frame["x"].abs().to_numpy()
+    return Hard(independent("100 firms × 3, far x vary most", "~ x + firm", frame, "normal", sd), ("x",))
+
+
 def _many_visits_with_gaps() -> Hard:
     base = measured((100, 100), 14, "autoregressive", "normal")
 
@@ -108,6 +114,7 @@ def designs() -> list[Hard]:
         _lazy(),
         *_time_series(),
         *_panels(),
+        _short_panel(),
         _many_visits_with_gaps(),
     ]
 

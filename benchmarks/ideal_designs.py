@@ -111,7 +111,7 @@ def firing_rates(scenario: Scenario, noise: np.ndarray) -> pd.Series:
         checks = pd.concat(report.assumptions for report in _reports(scenario, noise))
         return (checks["p"] < 0.05).groupby([checks["check"], checks["term"]]).sum() / len(noise)
     model, decision = analyse(scenario, noise)
-    checks = [*chain(*decision.checks), *structure(model)]
+    checks = [*chain(*decision.checks), *structure(model, are_independent=True)]
     return pd.Series({(check.name, check.term): np.mean(check.p < 0.05) for check in checks})
 
 

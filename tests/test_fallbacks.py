@@ -69,7 +69,7 @@ def test_many_visits_with_gaps_keep_every_subject():
     assert report.fit.n == data.y.notna().sum() and report.table.p[0] < 0.001
 
 
-@pytest.mark.parametrize("name", ["4 against 40", "30 rows, exponential", "10 and 30 subjects"])
+@pytest.mark.parametrize("name", ["4 against 40", "30 rows, exponential", "10 and 30 subjects", "100 firms × 3"])
 def test_a_hard_design_holds_its_level(name):
     design = next(design for design in hard_designs.designs() if design.scenario.name.startswith(name))
     y = calibration.draw(design.scenario, 4000)

@@ -25,6 +25,8 @@ from .rscript import RFollowUp, RScript
 if TYPE_CHECKING:
     from statsmodels.base.wrapper import ResultsWrapper
 
+_DF_FOR_A_SLOPE = 30
+
 
 @dataclass(frozen=True)
 class SandwichFit(RobustFit):
@@ -170,6 +172,12 @@ def exact_fit_obstacle(model: Model) -> Obstacle | None:
     return for_every_outcome(model, cause, f"is fitted exactly in {where}, which has leverage 1")
 
 
+def _balance_suffices(model: Model) -> bool:
+    """Balance protects the tests of factors from unequal variances. A slope needs HC3, where there are df for it."""
+    needs_it = bool(model.plan.covariates) and model.pooled.df >= _DF_FOR_A_SLOPE
+    return np.ptp(model.study.cells.n) == 0 and not needs_it
+
+
 @dataclass(frozen=True)
 class Sandwich(Robust):
     name = "hc3"
@@ -184,7 +192,7 @@ class Sandwich(Robust):
     def obstacle(self, model: Model) -> Obstacle | None:
         if model.plan.covariates and not (model.study.has_rows or model.row_sums):
             return for_every_outcome(model, message("obstacle.needs_rows"), "has no residuals outside its engine")
-        if self.avoids_small_blocks and model.has_small_blocks and np.ptp(model.study.cells.n) == 0:
+        if self.avoids_small_blocks and model.has_small_blocks and _balance_suffices(model):
             return for_every_outcome(model, message("obstacle.small_blocks"), "has too few rows")
         return exact_fit_obstacle(model)
 
