@@ -109,9 +109,7 @@ def _empty_cells(model: Model) -> list[Cell]:
         if len(factors) < 2 or any(set(factors) < set(other) for other in crossings):
             continue
         positions = [coded.index(name) for name in factors]
-        is_empty = np.ones(study.sizes(factors), dtype=bool)
-        is_empty[tuple(study.cells.codes[:, positions].T)] = False
-        combinations = np.argwhere(is_empty)
+        combinations = study.unobserved(factors)
         codes = np.full((len(combinations), len(coded)), AVERAGED)
         codes[:, positions] = combinations
         empty += [study.cell(factors, cell) for cell in combinations[model.design.coding.exists(codes)].tolist()]

@@ -64,11 +64,7 @@ class Absorbed:
     def _cells(self) -> Array:
         """(cells, factors) the levels of the groups, and after them those of the empty cells."""
         seen = np.column_stack([self._levels(name) for name in self._factors])
-        if not self.is_crossed:
-            return seen
-        is_empty = np.ones(self._study.sizes(self._factors), dtype=bool)
-        is_empty[tuple(seen.T)] = False
-        return np.vstack([seen, np.argwhere(is_empty)])
+        return np.vstack([seen, self._study.unobserved(self._factors)]) if self.is_crossed else seen
 
     @property
     def width(self) -> int:

@@ -181,6 +181,17 @@ def equal_cells(n: Array) -> Iterator[tuple[Array, slice | Array, tuple[int, int
             yield cells, (starts[cells, None] + np.arange(size)).ravel(), shape
 
 
+def products_by_code(codes: Array, left: Array, right: Array) -> Array:
+    """(codes, p, k) left' right over the rows of each code, from (n, p) and (n, k) values."""
+    order = by_code(codes)
+    sizes = np.bincount(codes)
+    sums = np.empty((len(sizes), left.shape[1], right.shape[1]))
+    for which, rows, shape in equal_cells(sizes):
+        own = order[rows].reshape(shape)
+        sums[which] = left[own].mT @ right[own]
+    return sums
+
+
 @inf_where_too_large
 def cell_medians(y: Array, n: Array) -> Array:
     """(m, c, w) medians of (m, rows, w) values."""

@@ -253,6 +253,13 @@ class Study:
         sizes = self.sizes(names)
         return np.indices(sizes).reshape(len(names), prod(sizes)).T
 
+    def unobserved(self, factors: tuple[str, ...]) -> Array:
+        """Codes of the combinations of coded factors that no row has."""
+        positions = [self.plan.coded.index(name) for name in factors]
+        is_empty = np.ones(self.sizes(factors), dtype=bool)
+        is_empty[tuple(self.cells.codes[:, positions].T)] = False
+        return np.argwhere(is_empty)
+
     def values(self, names: tuple[str, ...], codes: Array) -> list[Label]:
         """The level of each named factor that its code stands for."""
         return [self.levels[name][code] for name, code in zip(names, codes, strict=True)]

@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.sparse.linalg import SuperLU, splu
 
 from ..aliases import Array
-from ..design.reduce import by_code, equal_cells
+from ..design.reduce import products_by_code
 from ..design.study import Study
 from ..errors import AnovakitError, listing
 from .clusters import Effects, effects_of, random_stacks, sparse_design, subject_cells, unstructured_stacks
@@ -136,13 +136,7 @@ def cluster_sums(study: Study, components: Sequence[Component], x: Array, residu
         matrices = own_matrices(effects, random)
         weighted = _less_random_effects(effects, matrices, residual.contribution, values) / residual.contribution
 
-    order = by_code(study.clusters)
-    sizes = np.bincount(study.clusters)
-    sums = np.empty((len(sizes), x.shape[1], values.shape[1]))
-    for which, rows, shape in equal_cells(sizes):
-        own = order[rows].reshape(shape)
-        sums[which] = x[own].mT @ weighted[own]
-    return sums
+    return products_by_code(study.clusters, x, weighted)
 
 
 def _component(term: Effects, matrix: Array, residual_variance: float) -> Component:

@@ -75,9 +75,7 @@ class Points:
         expectation = (loadings * self.expected) @ loadings.T
         loadings = np.linalg.inv(np.linalg.cholesky(expectation)) @ loadings
         if count <= _FEW_CONTRASTS:  # the same sum, without a second matrix of all pairs of points
-            of_pairs = self._of_pairs(
-                loadings.T, lambda own: (own[:, :, None] * own[:, None]).reshape(-1, count**2)
-            ).sum()
+            of_pairs = self._of_pairs(loadings.T, _outer_products).sum()
         else:
             linked = loadings[:, self.linked].T
             of_pairs = np.vdot(self._links, np.square(linked @ linked.T))
@@ -104,6 +102,11 @@ class Points:
         return (contrasts[start : start + step] for start in range(0, len(contrasts), step))
 
 
+def _outer_products(rows: Array) -> Array:
+    """(k, q^2) each of (k, q) rows times itself."""
+    return (rows[:, :, None] * rows[:, None]).reshape(len(rows), rows.shape[1] ** 2)
+
+
 def are_alone(design: Design) -> Array:
     """(points,) the only rows of their absorbed groups, which say nothing about the other terms.
 
@@ -127,6 +130,7 @@ def points_of(design: Design, power: int) -> Points | None:
     adjustment = count / (1 - leverage) ** power
     of_group = np.where(is_alone, 0, rows.value**2) if rows.groups else np.zeros(len(rows))  # its part of each h_ij
 
+    # Each pair of rows is counted in one place: by `linked`, else by `in_groups`, else by `own` if at one point.
     linked = np.flatnonzero(~is_alone)
     if len(linked) > _MOST_LINKED:
         linked = np.flatnonzero(leverage - of_group > _WEAK_LINKS)

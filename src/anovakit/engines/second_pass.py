@@ -36,9 +36,8 @@ def second_pass(source: LazyRows, fit: PooledFit) -> RowSums | None:
         return None
     scale = np.sqrt(np.square(cells.root).sum((0, 1)) / cells.n.sum())
     scale[scale == 0] = 1
-    loadings = np.concatenate(
-        [design.cell_rows.written_out()[:, None], design.cell_slopes * scale[:, None]], axis=1
-    )  # L
+    at_means = design.cell_rows.written_out()
+    loadings = np.concatenate([at_means[:, None], design.cell_slopes * scale[:, None]], axis=1)  # L
     data = _with_residuals(source, fit, scale, loadings)
 
     pairs = list(combinations_with_replacement(range(1 + q), 2))

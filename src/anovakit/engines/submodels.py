@@ -45,15 +45,15 @@ class Submodels:
         """Type III, as Yates's (1934) weighted squares of means: its marginal means, with and without the term."""
         absorbed = self._absorbed
         means = self._with_other_coordinates(self._merged(margin, absorbed.shares(margin) / np.sqrt(absorbed.sizes)))
-        is_left = [set(term) < set(margin) or not set(term) <= set(absorbed.term) for term in self._design.terms]
-        left = [term for term, own in zip(self._design.terms, is_left, strict=True) if own]
+        absorbs = self._design.coding.absorbs
+        left = [term for term in self._design.terms if set(term) < set(margin) or not absorbs(term)]
         return means, self._span(left, means)
 
     def _span(self, terms: Collection[Term], inside: Grouped | None = None) -> Grouped:
         """Absorbs the largest of its own terms. Given `inside`, it is the model's projection on that."""
         design = self._design
         absorbed = self._absorbed
-        margins = tuple(term for term in design.terms if term in terms and set(term) <= set(absorbed.term))
+        margins = tuple(term for term in design.terms if term in terms and design.coding.absorbs(term))
         largest = max(margins, key=lambda term: (absorbed.merged(term)[1], len(term)), default=())
         coding = Coding(design.study, design.study.plan.coded, margins, absorbed=largest)
         roots = np.sqrt(absorbed.sizes)[:, None]

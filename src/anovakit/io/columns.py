@@ -79,9 +79,8 @@ def pick(frame: pd.DataFrame, name: Label) -> pd.Series:
         hint = "If the file was misread, pass `sheet=`, `skip_rows=`, `sep=` or `encoding=` to `ak.read`."
         raise AnovakitError(f"{error} {hint}") from None
     column = frame.iloc[:, position]
-    if isinstance(column.dtype, pd.ArrowDtype) and "string_view" in str(
-        column.dtype
-    ):  # an Arrow type that pandas cannot compute on
+    # An Arrow type that pandas cannot compute on.
+    if isinstance(column.dtype, pd.ArrowDtype) and "string_view" in str(column.dtype):
         return column.astype(object)
     return column
 

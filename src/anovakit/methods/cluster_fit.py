@@ -59,10 +59,8 @@ class ClusteredFit(RobustFit):
     def precision(self, functions: Array) -> tuple[Array, Array]:
         contrasts = functions[..., 0] @ self.root
         variance = np.square(self._scores @ contrasts.T).sum(1)
-        return variance, np.broadcast_to(self._df_of_each(contrasts), variance.shape)
-
-    def _df_of_each(self, contrasts: Array) -> Array:
-        return np.array([self._df_of_trace(contrast[None]) for contrast in contrasts])
+        df = [self._df_of_trace(contrast[None]) for contrast in contrasts]
+        return variance, np.broadcast_to(df, variance.shape)
 
     def _score_covariances(self, contrasts: Array) -> tuple[Array, Array, Array]:
         """Each cluster's T, T'T and P_ii, where two clusters' scores have the covariance P_ij = -T_i' T_j."""

@@ -5,8 +5,9 @@ needs only their demeaned rows (Pustejovsky and Tipton, 2018). A unit's own mean
 errors that allow for first-order autocorrelation.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from ..aliases import Array
 from ..design.grouped import of_length_one
 from ..design.orthogonal import complement
-from ..design.reduce import by_code, equal_cells
+from ..design.reduce import products_by_code
 from ..design.study import Study
 from ..design.timeline import timeline
 from ..engines.fit import Fit, Hypothesis
@@ -39,17 +40,17 @@ _INSIDE = 1e-8  # a function with a smaller share of its squares on the units' m
 class PanelFit(ClusteredFit):
     """`root` has orthonormal columns for what varies within the units."""
 
-    serial: Fit  # for the units' means
+    serial: Callable[[], Fit]  # for the units' means; the choice looks at every panel without needing it
 
     def _on_means(self, functions: Array) -> Array:
         return functions - (functions[..., 0] @ self.root @ self.root.T)[..., None]
 
     def covariance(self, functions: Array) -> Array:
-        return super().covariance(functions) + self.serial.covariance(self._on_means(functions))
+        return super().covariance(functions) + self.serial().covariance(self._on_means(functions))
 
     @nan_where_undefined
     def precision(self, functions: Array) -> tuple[Array, Array]:
-        of_means, means_df = self.serial.precision(self._on_means(functions))
+        of_means, means_df = self.serial().precision(self._on_means(functions))
         within, within_df = super().precision(functions)
         variance = within + of_means
         return variance, variance**2 / (np.nan_to_num(within**2 / within_df) + of_means**2 / means_df)
@@ -82,20 +83,16 @@ class Panel(Robust):
     def _fit(self, model: Model) -> PanelFit:
         design = model.design
         unit = model.study.bound.rows.codes[_unit(model)]
-        sizes = np.bincount(unit)
+        units = len(model.study.levels[_unit(model)])
         if design.coding.absorbed == (_unit(model),):
-            root = design.axes(np.arange(len(sizes), design.rank)).T
+            root = design.axes(np.arange(units, design.rank)).T
         else:
-            indicators = of_length_one(unit, len(sizes), np.ones(len(unit))).written_out()
+            indicators = of_length_one(unit, units, np.ones(len(unit))).written_out()
             root = complement(design.project(indicators.T).T).T
-        order = by_code(unit)
-        x = (design.of_rows() @ root)[order]
-        values = np.hstack([x, model.pooled.errors[:, order, 0].T])
-        sums = np.empty((len(sizes), x.shape[1], values.shape[1]))
-        for which, rows, shape in equal_cells(sizes):
-            sums[which] = x[rows].reshape(*shape, -1).mT @ values[rows].reshape(*shape, -1)
-        information, scores = np.split(sums, [x.shape[1]], axis=2)
-        serial = Autoregressive().fit(model)
+        x = design.of_rows() @ root
+        information = products_by_code(unit, x, x)
+        scores = products_by_code(unit, x, model.pooled.errors[..., 0].T)
+        serial = partial(Autoregressive().fit, model)
         return PanelFit(design, model.pooled.coefficients, model.pooled, root, information, scores, serial)
 
     def _is_clustered(self, model: Model, hypothesis: Hypothesis) -> bool:
